@@ -1,0 +1,81 @@
+# The entry points are listed in README.md. Each folder keeps its own rules in rules.mk.
+
+PACKAGES := gcc g++ clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev llvm-19 \
+  libjansson-dev libxxhash-dev libthrust-dev libcriterion-dev libmpfr-dev \
+  frama-c-base why3 cvc4 z3 lua5.4 luajit shellcheck git
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# What setup installs decides how the rest is built, so other goals wait and get a fresh make.
+LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: setup $(LATER_GOALS)
+.NOTPARALLEL:
+setup:
+	@missing=; for package in $(PACKAGES); do \
+	  dpkg-query -W -f '$${db:Status-Status}\n' $$package 2>/dev/null | grep -qx installed || \
+	    missing="$$missing $$package"; done; \
+	if [ -n "$$missing" ]; then \
+	  sudo=; [ "$$(id -u)" = 0 ] || sudo=sudo; \
+	  $$sudo apt-get update && $$sudo env DEBIAN_FRONTEND=noninteractive \
+	    apt-get install -y --no-install-recommends $$missing; fi
+$(LATER_GOALS): setup
+	@$(MAKE) --no-print-directory $@
+
+else
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(filter -j%,$(shell printenv MAKEFLAGS)),)
+MAKEFLAGS += -j$(shell nproc)
+endif
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
+
+# A variant (another compiler, sanitizers) is this makefile run again with another BUILD.
+BUILD ?= build
+ifeq ($(origin CC),default)
+CC := $(if $(shell command -v clang-19),clang-19,gcc)
+endif
+ifeq ($(origin CXX),default)
+CXX := $(subst gcc,g++,$(subst clang,clang++,$(CC)))
+endif
+CFLAGS ?= -O2
+# Contraction would fuse a multiply and an add, and so change results.
+COMMON_FLAGS = -I. -I$(BUILD) -D_GNU_SOURCE -Wall -Wextra -Werror -ffp-contract=off \
+  -fno-math-errno -fPIC -fvisibility=hidden -pthread
+C_FLAGS = -std=gnu11 $(COMMON_FLAGS) $(CPPFLAGS) $(CFLAGS)
+CXX_FLAGS = -std=gnu++17 $(COMMON_FLAGS) $(CPPFLAGS) $(CFLAGS)
+
+# A short line for each step, or the whole command with V=1.
+say = $(if $(V),,@printf '  %-6s %s\n' '$(1)' '$@';) mkdir -p $(@D);
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+
+$(BUILD)/obj/%.o: %.c
+	$(call say,CC) $(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
+
+# The folders add to these. The engines come first, since the later ones link them.
+LIBRARY_OBJECTS :=
+LIBRARY_LIBS := -lm -pthread
+-include $(addsuffix /rules.mk,ref fast gpu lang host fuzz proofs tests tests/bench examples)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+.PHONY: all check clean lint lint-format lint-scripts format
+all check:
+clean:
+	rm -rf $(BUILD)
+
+SOURCES := $(shell find $(wildcard spec ref fast gpu lang host fuzz proofs tests examples) \
+  -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(SOURCES)))
+
+lint: lint-format lint-scripts $(TIDY_STAMPS)
+lint-format:
+	@clang-format-19 --dry-run --Werror $(SOURCES)
+lint-scripts:
+	@shellcheck .ci/run $(shell find . -name '*.sh' -not -path './build/*')
+$(BUILD)/tidy/%.c.ok: %.c $(filter %.h,$(SOURCES)) .clang-tidy
+	$(call say,TIDY) clang-tidy-19 --quiet $< -- $(C_FLAGS) > $@.log 2>&1 || { cat $@.log; false; }
+	@mv $@.log $@
+format:
+	clang-format-19 -i $(SOURCES)
+
+endif

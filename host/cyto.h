@@ -1,0 +1,158 @@
+// Cyto: a deterministic virtual machine for populations of small programs.
+//
+// The library never prints or exits, and has no global state. A call that can fail returns a
+// cyto_result and, unless that is CYTO_OK, explains itself in `error`, which may be NULL.
+// Threads may use different worlds at once, but not the same one.
+#ifndef CYTO_H
+#define CYTO_H
+
+#include "spec/machine.h"
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+// Programs
+
+/// An assembled program, which knows the source line of each byte.
+typedef struct cyto_assembly cyto_assembly;
+
+/// Assembles `size` bytes of source text. An error has its line and column.
+cyto_result cyto_assemble(const char *source, size_t size, cyto_assembly **assembly,
+                          cyto_error *error);
+/// The bytecode, which lasts as long as the assembly.
+cyto_program cyto_assembly_program(const cyto_assembly *assembly);
+/// The source line, from 1, that made the byte at `address`; 0 past the program's end.
+uint32_t cyto_assembly_line(const cyto_assembly *assembly, uint32_t address);
+void cyto_assembly_free(cyto_assembly *assembly);
+
+/// Makes source text that assembles to the same bytes. Free it with free().
+cyto_result cyto_disassemble(cyto_program program, char **text, cyto_error *error);
+
+// Making a world
+
+typedef struct cyto_world cyto_world;
+
+/// Receives output at each exchange, in order, in one or more batches.
+typedef void cyto_output_function(void *context, const cyto_output *outputs, size_t count);
+
+/// Answers `SYSCALL service, rd, rs`; the result lands in rd. It must not use the world.
+typedef cyto_cell cyto_host_function(void *context, uint32_t service, uint32_t agent, cyto_cell rd,
+                                     cyto_cell rs);
+
+/// The world copies what it needs of this. Zero is the default for all but the first three fields.
+typedef struct cyto_config {
+  cyto_parameters parameters;
+  const cyto_program *programs;
+  uint32_t program_count;
+  /// For each agent, the index of its program. If NULL, agent i runs program i % program_count.
+  const uint32_t *program_of;
+
+  /// "fast" (the default), "ref", "gpu" or "gpu-host".
+  const char *engine;
+  /// The most threads to use; by default, one for each core.
+  uint32_t threads;
+  /// The most bytes of host memory to use; by default, what the machine has available.
+  uint64_t memory_limit;
+  /// For testing: take the paths meant for hot code and large worlds from the first step.
+  bool eager;
+
+  void *context; // passed to the functions below
+  cyto_output_function *on_output;
+  /// By service number - 128. A host call with no function faults `no_service`.
+  cyto_host_function *host_calls[128];
+} cyto_config;
+
+/// The default parameters of a world with this many agents.
+cyto_parameters cyto_default_parameters(uint32_t agents);
+
+/// The name of engine number `index` in this build, the reference first; NULL past the last.
+const char *cyto_engine_name(size_t index);
+
+/// Fails with CYTO_ERROR_DEVICE if the engine is "gpu" and there is no device to run it.
+cyto_result cyto_create(const cyto_config *config, cyto_world **world, cyto_error *error);
+void cyto_destroy(cyto_world *world);
+
+// Running it
+
+typedef enum { CYTO_FINISHED, CYTO_STALLED, CYTO_TICK_LIMIT } cyto_outcome;
+
+#define CYTO_NO_TICK_LIMIT UINT64_MAX
+
+/// Totals since the world was made, and why the last run stopped.
+typedef struct cyto_summary {
+  cyto_outcome outcome;
+  uint64_t ticks;
+  uint64_t steps;
+  uint32_t living;
+  uint32_t faulted;
+} cyto_summary;
+
+/// Runs until the world finishes or stalls, or for `ticks` more ticks. It can be called again.
+/// After a failure the world can only be destroyed.
+cyto_result cyto_run(cyto_world *world, uint64_t ticks, cyto_summary *summary, cyto_error *error);
+
+// Its state, between runs
+
+/// What keeps a living agent from going on.
+typedef enum {
+  CYTO_WAITS_FOR_NOTHING,
+  CYTO_WAITS_FOR_MESSAGE,
+  CYTO_WAITS_FOR_CREDIT,
+  CYTO_WAITS_FOR_ANSWER,
+  CYTO_WAITS_FOR_BARRIER,
+} cyto_wait;
+
+/// `waiting` may be NULL.
+cyto_result cyto_read_agent(cyto_world *world, uint32_t id, cyto_agent *agent, cyto_wait *waiting,
+                            cyto_error *error);
+/// Sets register `reg` of `count` agents from `first` on, each to its own cell.
+cyto_result cyto_write_register(cyto_world *world, uint32_t first, uint32_t count, uint32_t reg,
+                                const cyto_cell *cells, cyto_error *error);
+
+/// Memory is read and written as 32-bit words, numbered from the start of that memory.
+cyto_result cyto_read_memory(cyto_world *world, uint32_t id, uint32_t first, uint32_t count,
+                             uint32_t *words, cyto_error *error);
+cyto_result cyto_read_shared(cyto_world *world, uint32_t first, uint32_t count, uint32_t *words,
+                             cyto_error *error);
+cyto_result cyto_write_shared(cyto_world *world, uint32_t first, uint32_t count,
+                              const uint32_t *words, cyto_error *error);
+
+/// A 128-bit hash of the whole state, in hexadecimal. It is the same on every engine.
+typedef struct cyto_digest {
+  char text[33];
+} cyto_digest;
+
+cyto_result cyto_compute_digest(cyto_world *world, cyto_digest *digest, cyto_error *error);
+
+#define CYTO_NO_AGENT UINT32_MAX
+
+typedef struct cyto_difference {
+  bool found;
+  uint32_t agent;     // or CYTO_NO_AGENT, for a field of the world
+  char field[48];     // such as "pc", "doubts[3]" or "shared[16]"
+  uint64_t values[2]; // in the first world and in the second
+} cyto_difference;
+
+/// Finds the first field in which the whole states of two worlds differ.
+cyto_result cyto_compare(cyto_world *first, cyto_world *second, cyto_difference *difference,
+                         cyto_error *error);
+
+// Names, as the manual spells them. NULL for CYTO_NO_FAULT, CYTO_WAITS_FOR_NOTHING and any number
+// that names nothing.
+
+const char *cyto_status_name(cyto_status status);
+const char *cyto_fault_name(cyto_fault fault);
+const char *cyto_outcome_name(cyto_outcome outcome);
+const char *cyto_wait_name(cyto_wait wait);
+const char *cyto_output_kind_name(cyto_output_kind kind);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
