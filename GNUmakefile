@@ -2,7 +2,7 @@
 
 PACKAGES := gcc g++ clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev llvm-19 \
   libjansson-dev libxxhash-dev libthrust-dev libcriterion-dev libmpfr-dev \
-  frama-c-base why3 cvc4 z3 lua5.4 luajit shellcheck git
+  frama-c-base why3 cvc4 z3 lua5.4 luajit lld-19 shellcheck git
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 

@@ -1,0 +1,39 @@
+// What the two benchmark programs share.
+#ifndef CYTO_TESTS_BENCH_MEASURE_H
+#define CYTO_TESTS_BENCH_MEASURE_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define BENCH_COUNT(array) (sizeof(array) / sizeof *(array))
+
+typedef struct bench_options {
+  const char *engine;
+  unsigned runs; // each time is the best of this many
+  char **names;  // the rows to run; all if there are none
+  int name_count;
+} bench_options;
+
+/// Reads `[--engine NAME] [--runs N] [ROW]...`, or exits. `rows` ends with NULL.
+bench_options bench_parse_options(int argc, char **argv, unsigned runs, const char *const *rows);
+bool bench_is_chosen(const bench_options *options, const char *row);
+
+/// Milliseconds on a steady clock.
+double bench_now(void);
+
+/// A geometric mean in the making.
+typedef struct bench_mean {
+  double log_sum;
+  unsigned count;
+} bench_mean;
+
+static inline void bench_add(bench_mean *mean, double ratio) {
+  mean->log_sum += log(ratio);
+  mean->count++;
+}
+
+static inline double bench_mean_of(bench_mean mean) { return exp(mean.log_sum / mean.count); }
+
+#endif
