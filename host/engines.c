@@ -1,0 +1,31 @@
+// The one table of the engines in this build.
+#include "host/world.h"
+
+#include <stdio.h>
+
+static const char default_engine[] = "fast";
+
+// In this order: ref, fast, gpu-host, gpu.
+static const cyto_engine *const engines[] = {
+    NULL,
+};
+
+const char *cyto_engine_name(size_t index) {
+  const size_t count = sizeof engines / sizeof *engines; // NOLINT(bugprone-sizeof-expression)
+  return index < count && engines[index] ? engines[index]->name : NULL;
+}
+
+cyto_result host_find_engine(const char *name, const cyto_engine **engine, cyto_error *error) {
+  if (!name) name = default_engine;
+  for (size_t i = 0; engines[i]; i++) {
+    *engine = engines[i];
+    if (strcmp(engines[i]->name, name) == 0) return CYTO_OK;
+  }
+  if (strcmp(name, "gpu") == 0)
+    return HOST_FAIL(error, CYTO_ERROR_DEVICE,
+                     "this build has no gpu engine: it was made without CUDA");
+  char known[64] = "";
+  for (size_t i = 0, used = 0; engines[i]; i++, used = strlen(known))
+    snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", engines[i]->name);
+  return HOST_BAD_INPUT(error, "there is no engine '%.40s'; the engines are %s", name, known);
+}
