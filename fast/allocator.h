@@ -1,0 +1,43 @@
+// The CPU engine's allocation. A failure is remembered instead of passed up: the code that asked
+// carries on harmlessly without the memory, and the tick fails at its next check.
+#ifndef CYTO_FAST_ALLOCATOR_H
+#define CYTO_FAST_ALLOCATOR_H
+
+#include "spec/budget.h"
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define CACHE_LINE 64
+
+typedef struct allocator {
+  cyto_budget *budget;
+  bool failed;
+} allocator;
+
+/// Zeroed memory, or NULL.
+void *fast_allocate(allocator *memory, uint64_t bytes);
+
+/// Enlarges an array to at least `needed` items and at most `most`, with zeros. Returns the array,
+/// which after a failure is the old one with its old capacity.
+void *fast_grow(allocator *memory, void *items, uint32_t *capacity, size_t item_size,
+                uint32_t needed, uint32_t most);
+
+#define LIST(type)            \
+  struct {                    \
+    type *items;              \
+    uint32_t count, capacity; \
+  }
+
+/// Makes room for `needed` items in all; false if there is no memory for them.
+#define LIST_RESERVE(memory, list, needed)                                                         \
+  (LIKELY((needed) <= (list).capacity) ||                                                          \
+   ((list).items = fast_grow(memory, (list).items, &(list).capacity, sizeof *(list).items, needed, \
+                             UINT32_MAX),                                                          \
+    (needed) <= (list).capacity))
+
+#define LIST_APPEND(memory, list, item)                                                    \
+  do {                                                                                     \
+    if (LIST_RESERVE(memory, list, (list).count + 1)) (list).items[(list).count++] = item; \
+  } while (0)
+
+#endif

@@ -1,0 +1,16 @@
+// Threads that run one phase of a tick on every shard.
+#ifndef CYTO_FAST_WORLD_CREW_H
+#define CYTO_FAST_WORLD_CREW_H
+
+#include "fast/world/world.h"
+
+typedef struct crew crew;
+typedef void phase(shard *s);
+
+/// Starts a thread for each shard but the first, or as many as the system allows.
+crew *fast_crew_start(world *w);
+/// Returns when all shards are done. The caller works too.
+void fast_crew_run(crew *threads, phase *work);
+void fast_crew_stop(crew *threads);
+
+#endif
