@@ -1,0 +1,45 @@
+#include "ref/genome.h"
+
+uint32_t ref_agreement(uint32_t pattern, uint32_t signal) {
+  return 32 - ref_ones(pattern ^ signal);
+}
+
+uint32_t ref_same_gene(const cyto_gene *genes, uint32_t pattern) {
+  for (uint32_t slot = 0; slot < CYTO_GENES; slot++)
+    if (genes[slot].present && genes[slot].pattern == pattern) return slot;
+  return CYTO_NONE;
+}
+
+uint32_t ref_empty_gene(const cyto_gene *genes) {
+  for (uint32_t slot = 0; slot < CYTO_GENES; slot++)
+    if (!genes[slot].present) return slot;
+  return CYTO_NONE;
+}
+
+uint32_t ref_closest_gene(const cyto_gene *genes, uint32_t signal) {
+  uint32_t closest = CYTO_NONE, most = 0;
+  for (uint32_t slot = 0; slot < CYTO_GENES; slot++) {
+    if (!genes[slot].present) continue;
+    const uint32_t agreement = ref_agreement(genes[slot].pattern, signal);
+    if (closest == CYTO_NONE || agreement > most) {
+      closest = slot;
+      most = agreement;
+    }
+  }
+  return closest;
+}
+
+bool ref_is_antibody(const uint32_t *antibodies, uint32_t count, uint32_t pattern) {
+  for (uint32_t i = 0; i < count; i++)
+    if (antibodies[i] == pattern) return true;
+  return false;
+}
+
+uint32_t ref_add_antibody(uint32_t *antibodies, uint32_t count, uint32_t pattern) {
+  if (count == CYTO_ANTIBODIES) {
+    count--;
+    for (uint32_t i = 0; i < count; i++) antibodies[i] = antibodies[i + 1];
+  }
+  antibodies[count] = pattern;
+  return count + 1;
+}

@@ -1,0 +1,32 @@
+#include "ref/inbox.h"
+
+static ref_letter next_letter(ref_inbox inbox, ref_bookmark bookmark) {
+  return inbox.letters[bookmark.taken == 0 ? (uint64_t)inbox.queue.first : bookmark.letter];
+}
+
+static bool letter_is_oldest(ref_inbox inbox, ref_bookmark bookmark) {
+  return bookmark.taken < (uint64_t)inbox.queue.count &&
+         next_letter(inbox, bookmark).broadcasts_before <= bookmark.broadcast;
+}
+
+cyto_message ref_inbox_oldest(ref_inbox inbox, ref_bookmark bookmark) {
+  if (letter_is_oldest(inbox, bookmark)) return next_letter(inbox, bookmark).message;
+  cyto_message message = {.kind = CYTO_MESSAGE_NONE};
+  if (ref_log_holds(inbox.log, bookmark.broadcast)) {
+    const cyto_broadcast broadcast = ref_log_at(inbox.broadcasts, inbox.log, bookmark.broadcast);
+    message.kind = CYTO_MESSAGE_BROADCAST;
+    message.sender = broadcast.sender;
+    message.cell = broadcast.cell;
+  }
+  return message;
+}
+
+ref_bookmark ref_inbox_take(ref_inbox inbox, ref_bookmark bookmark, uint32_t id) {
+  if (letter_is_oldest(inbox, bookmark)) {
+    bookmark.letter = (uint64_t)next_letter(inbox, bookmark).next;
+    bookmark.taken++;
+  } else {
+    bookmark.broadcast = ref_log_skip_own(inbox.broadcasts, inbox.log, bookmark.broadcast + 1, id);
+  }
+  return bookmark;
+}

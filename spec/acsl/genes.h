@@ -1,0 +1,6 @@
+#ifndef CYTO_SPEC_ACSL_GENES_H
+#define CYTO_SPEC_ACSL_GENES_H
+
+#include "spec/acsl/change.h"
+
+#endif
