@@ -15,6 +15,7 @@ $(BENCH)/native-double: VARIANT_FLAGS := -DREAL=double
 BASELINE_OBJECTS := $(call objects,tests/bench/kernels/kernels.c tests/bench/messages/messages.c)
 $(BASELINE_OBJECTS): $(BUILD)/obj/%.o: %.c
 	$(call say,CC) gcc $(SCALAR_FLAGS) -fPIC -MMD -MP -c $< -o $@
+$(BUILD)/cyto-tests: $(BASELINE_OBJECTS)
 
 # Some interpreters are faster with selects and some with branches, so each gets both.
 WASM_MODULES := $(BENCH)/selects.wasm $(BENCH)/branches.wasm

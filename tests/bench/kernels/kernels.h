@@ -6,14 +6,14 @@
 #include <stdint.h>
 
 // X(name, size for timing, size for testing)
-#define BENCH_KERNELS(X)  \
-  X(hash, 30000, 20)      \
-  X(collatz, 262144, 300) \
-  X(sieve, 2000, 2)       \
-  X(fib, 36, 18)          \
-  X(mandel, 262144, 9000) \
-  X(matmul, 150, 1)       \
-  X(crc, 4000, 3)         \
+#define BENCH_KERNELS(X)   \
+  X(hash, 30000, 20)       \
+  X(collatz, 262144, 300)  \
+  X(sieve, 2000, 2)        \
+  X(fib, 36, 18)           \
+  X(mandel, 262144, 20000) \
+  X(matmul, 150, 1)        \
+  X(crc, 4000, 3)          \
   X(isort, 150, 2)
 
 #define BENCH_DECLARE_KERNEL(name, ...) uint32_t bench_##name(uint32_t n);
