@@ -1,6 +1,7 @@
 # The conformance runner and its vector reader go into the command and the tests, not the library.
 CONFORM_SOURCES := $(wildcard host/conform*.c host/vector*.c)
 CONFORM_OBJECTS := $(call objects,$(CONFORM_SOURCES))
+include host/conform.mk
 COMMAND_OBJECTS := $(call objects,$(wildcard host/command/*.c))
 LIBRARY_OBJECTS += $(call objects,$(filter-out $(CONFORM_SOURCES),$(wildcard host/*.c)))
 
