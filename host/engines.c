@@ -8,6 +8,7 @@ static const char default_engine[] = "fast";
 // In this order: ref, fast, gpu-host, gpu.
 static const cyto_engine *const engines[] = {
     &ref_engine,
+    &fast_engine,
     NULL,
 };
 

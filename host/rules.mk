@@ -8,10 +8,11 @@ LIBRARY_OBJECTS += $(call objects,$(filter-out $(CONFORM_SOURCES),$(wildcard hos
 # Loading and relocating shared libraries would take longer than a short run does.
 QUICK_START := -static-libstdc++ -static-libgcc -Wl,--as-needed,--gc-sections,-z,pack-relative-relocs
 
-all: $(BUILD)/libcyto.a $(BUILD)/libcyto.so $(BUILD)/include/cyto.h
+all: $(BUILD)/cyto $(BUILD)/libcyto.a $(BUILD)/libcyto.so $(BUILD)/include/cyto.h
 
 $(BUILD)/cyto: $(COMMAND_OBJECTS) $(CONFORM_OBJECTS) $(LIBRARY_OBJECTS)
-	$(call say,LINK) $(CXX) $(CFLAGS) $(LDFLAGS) $(QUICK_START) $^ -ljansson $(LIBRARY_LIBS) -o $@
+	$(call say,LINK) $(CXX) $(CFLAGS) $(LDFLAGS) $(QUICK_START) $^ \
+	  -l:libjansson.a $(LIBRARY_LIBS) -o $@
 
 $(BUILD)/libcyto.a: $(LIBRARY_OBJECTS)
 	$(call say,AR) rm -f $@ && $(AR) rcs $@ $^

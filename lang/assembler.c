@@ -69,7 +69,7 @@ static void check_utf8(lang_scanner *scanner, const char *at, const char *end) {
     const char *start = at++;
     const int size = __builtin_clz(~((uint32_t)(uint8_t)*start << 24)); // its leading ones
     if (size == 0) continue;
-    while (at < end && (*at & 0xC0) == 0x80) at++;
+    while (at < end && lang_continues_character(*at)) at++;
     if (size == 1 || size > 4 || at - start != size)
       lang_fail(scanner, start, "this is not UTF-8; save the file as UTF-8, or write \\xHH");
   }

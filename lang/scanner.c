@@ -46,7 +46,7 @@ bool lang_fail(lang_scanner *scanner, const char *place, const char *format, ...
   scanner->error.line = scanner->line;
   scanner->error.column = 1;
   for (const char *at = scanner->line_start; at < place; at++)
-    scanner->error.column += (*at & 0xC0) != 0x80; // characters, not their later bytes
+    scanner->error.column += !lang_continues_character(*at);
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(scanner->error.message, sizeof scanner->error.message, format, arguments);

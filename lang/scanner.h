@@ -46,6 +46,9 @@ bool lang_take_quoted_byte(lang_scanner *scanner, uint8_t *byte);
 /// The value of a hexadecimal digit, or 16 for any other character.
 uint32_t lang_digit(char character);
 
+/// Whether a byte of UTF-8 is one of the later bytes of a character.
+static inline bool lang_continues_character(char byte) { return (byte & 0xC0) == 0x80; }
+
 // The C library's character functions follow the host's locale, and the language must not.
 static inline char lang_upper(char character) {
   return (char)(character >= 'a' && character <= 'z' ? character - 'a' + 'A' : character);

@@ -1,0 +1,77 @@
+#include "host/command/source.h"
+
+#include "host/command/command.h"
+#include "lang/assembler.h"
+#include "lang/scanner.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { LONGEST_QUOTE = 200 }; // bytes
+
+static bool is_printable(const char *start, const char *end) {
+  while (start < end && ((uint8_t)*start >= ' ' || *start == '\t')) start++;
+  return start == end;
+}
+
+void host_quote_line(const host_source *source, uint32_t line, uint32_t column) {
+  lang_scanner scanner;
+  if (!lang_start_scanner(&scanner, source->file.data, source->file.size)) return;
+  while (scanner.line < line && lang_next_line(&scanner)) continue;
+  const char *start = scanner.line_start, *end = scanner.line_end;
+  if (end - start > LONGEST_QUOTE || !is_printable(start, end)) return;
+  const int margin = fprintf(stderr, "%5u ", line);
+  fprintf(stderr, "| %.*s\n", (int)(end - start), start);
+  if (column == 0) return;
+  fprintf(stderr, "%*s| ", margin, "");
+  for (const char *at = start; at < end && column > 1; at++) {
+    if (lang_continues_character(*at)) continue;
+    fputc(*at == '\t' ? '\t' : ' ', stderr);
+    column--;
+  }
+  fputs("^\n", stderr);
+}
+
+host_source host_load_assembly(const char *path) {
+  host_source source = {.path = path};
+  if (!host_read_file(path, LANG_SOURCE_LIMIT, &source.file))
+    host_die("%s is larger than 1 GiB, the limit for assembly text", path);
+  cyto_error error;
+  if (cyto_assemble(source.file.data, source.file.size, &source.assembly, &error) == CYTO_OK) {
+    source.program = cyto_assembly_program(source.assembly);
+    return source;
+  }
+  if (error.line == 0) host_die("%s: %s", path, error.message);
+  fprintf(stderr, "%s:%u:%u: error: %s\n", path, error.line, error.column, error.message);
+  host_quote_line(&source, error.line, error.column);
+  exit(HOST_EXIT_BAD_INPUT);
+}
+
+host_source host_load_bytecode(const char *path) {
+  host_source source = {.path = path};
+  if (!host_read_file(path, CYTO_PROGRAM_LIMIT, &source.file))
+    host_die("%s is larger than 16 MiB, the limit for a program", path);
+  source.program = (cyto_program){(const uint8_t *)source.file.data, (uint32_t)source.file.size};
+  return source;
+}
+
+static bool has_extension(const char *path, const char *extension) {
+  const char *dot = strrchr(path, '.');
+  return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool host_is_assembly_name(const char *path) {
+  return has_extension(path, ".s") || has_extension(path, ".asm");
+}
+
+host_source host_load_program(const char *path) {
+  if (host_is_assembly_name(path) || strcmp(path, "-") == 0) return host_load_assembly(path);
+  if (has_extension(path, ".bin")) return host_load_bytecode(path);
+  host_die("'%s' is not a program's name: assembly ends in .s or .asm, and bytecode in .bin", path);
+}
+
+void host_free_source(host_source *source) {
+  cyto_assembly_free(source->assembly);
+  free(source->file.data);
+}

@@ -1,0 +1,27 @@
+// A program with the file that it came from.
+#ifndef CYTO_HOST_COMMAND_SOURCE_H
+#define CYTO_HOST_COMMAND_SOURCE_H
+
+#include "host/command/files.h"
+#include "host/cyto.h"
+
+typedef struct host_source {
+  const char *path;
+  host_bytes file;
+  cyto_assembly *assembly; // NULL for bytecode
+  cyto_program program;
+} host_source;
+
+// These die on a file that cannot be read or assembled.
+host_source host_load_assembly(const char *path);
+host_source host_load_bytecode(const char *path);
+/// Tells assembly from bytecode by the end of the file's name.
+host_source host_load_program(const char *path);
+void host_free_source(host_source *source);
+
+bool host_is_assembly_name(const char *path);
+
+/// Shows a line of an assembly file on standard error, and marks `column` unless it is 0.
+void host_quote_line(const host_source *source, uint32_t line, uint32_t column);
+
+#endif
