@@ -1,16 +1,16 @@
 // The command: its options, the choice of what to test, and the report.
 #include "host/conform.h"
 
+#include "host/command/command.h"
+#include "host/command/files.h"
 #include "host/error.h"
 
-#include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PASSED = 0, FAILED = 1, BAD_USAGE = 2 };
 enum {
   MOST_SUBJECTS = 8,
+  FILE_LIMIT_MIB = 64,
   EAGER_THREADS = 3, // an odd number, so that shards split groups
   DEFAULT_SECONDS = 10,
   MOST_SECONDS = 86400,
@@ -29,7 +29,6 @@ static const char usage[] =
 typedef struct options {
   const char *engine, *command;
   uint64_t seconds;
-  bool wants_help;
 } options;
 
 /// What is tested: an engine in some mode, or a command.
@@ -55,34 +54,31 @@ typedef struct session {
   size_t group_count;
 } session;
 
-static cyto_result parse_options(int argc, char **argv, options *options, cyto_error *error) {
+static options parse_options(int argc, char **argv) {
   static const struct option known[] = {{"engine", required_argument, NULL, 'e'},
                                         {"with", required_argument, NULL, 'w'},
                                         {"timeout", required_argument, NULL, 't'},
                                         {"help", no_argument, NULL, 'h'},
                                         {0}};
-  optind = 0;
-  for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+  options options = {.seconds = DEFAULT_SECONDS};
+  for (int option; (option = host_next_option(argc, argv, ":h", known)) != -1;) {
     switch (option) {
-    case 'e': options->engine = optarg; break;
-    case 'w': options->command = optarg; break;
-    case 'h': options->wants_help = true; break;
+    case 'e': options.engine = optarg; break;
+    case 'w': options.command = optarg; break;
     case 't':
-      if (host_parse_number(optarg, &options->seconds) && options->seconds - 1 < MOST_SECONDS)
-        break;
-      return HOST_BAD_INPUT(error, "--timeout must be from 1 to %d seconds, not '%.40s'",
-                            MOST_SECONDS, optarg);
-    case ':': return HOST_BAD_INPUT(error, "%s needs a value", argv[optind - 1]);
+      if (!host_parse_number(optarg, &options.seconds) || options.seconds - 1 >= MOST_SECONDS)
+        host_die("--timeout must be from 1 to %d seconds, not '%s'", MOST_SECONDS, optarg);
+      break;
     default:
-      if (optopt) return HOST_BAD_INPUT(error, "there is no option -%c", optopt);
-      return HOST_BAD_INPUT(error, "there is no option %.40s", argv[optind - 1]);
+      fputs(usage, stdout);
+      host_flush_output();
+      exit(HOST_EXIT_OK);
     }
   }
-  if (options->engine && options->command)
-    return HOST_BAD_INPUT(error, "give either --engine or --with, not both");
-  if (options->command && !options->command[strspn(options->command, " \t")])
-    return HOST_BAD_INPUT(error, "--with needs a command");
-  return CYTO_OK;
+  if (options.engine && options.command) host_die("give either --engine or --with, not both");
+  if (options.command && !options.command[strspn(options.command, " \t")])
+    host_die("--with needs a command");
+  return options;
 }
 
 // Subjects
@@ -128,33 +124,31 @@ static cyto_result choose_subjects(session *session, const options *options, cyt
 
 // Groups
 
-static cyto_result read_group(group *group, cyto_error *error) {
-  FILE *file = fopen(group->path, "r");
-  if (!file) return HOST_BAD_INPUT(error, "cannot read %s: %s", group->path, strerror(errno));
-  char *text = NULL;
-  size_t room = 0;
-  const ssize_t size = getdelim(&text, &room, 0, file);
-  fclose(file);
-  const cyto_result result =
-      host_read_vectors(text ? text : "", size < 0 ? 0 : (size_t)size, &group->vectors, error);
-  free(text);
-  return result;
+static group parse_group(const char *path, const char *text, size_t size) {
+  group group = {.path = path};
+  cyto_error error = {0};
+  if (host_read_vectors(text, size, &group.vectors, &error) == CYTO_OK) return group;
+  fprintf(stderr, "%s:%u: error: %s\n", path, error.line, error.message);
+  exit(HOST_EXIT_BAD_INPUT);
 }
 
-/// Reads every file before any is run. After an error in a text, the last group is that file.
-static cyto_result load_groups(session *session, char **paths, size_t path_count,
-                               cyto_error *error) {
-  const size_t count = path_count ? path_count : host_suite_size;
-  session->groups = calloc(count, sizeof *session->groups);
-  if (!session->groups) return HOST_FAIL(error, CYTO_ERROR_MEMORY, "out of memory");
-  for (size_t i = 0; i < count; i++) {
-    group *group = &session->groups[session->group_count++];
-    group->path = path_count ? paths[i] : host_suite[i].path;
-    HOST_TRY(path_count ? read_group(group, error)
-                        : host_read_vectors(host_suite[i].text, host_suite[i].size, &group->vectors,
-                                            error));
-  }
-  return CYTO_OK;
+static group read_group(const char *path) {
+  host_bytes file;
+  if (!host_read_file(path, (size_t)FILE_LIMIT_MIB << 20, &file))
+    host_die("%s is larger than %d MiB, the limit for a vector file", path, FILE_LIMIT_MIB);
+  const group group = parse_group(path, file.data, file.size);
+  free(file.data);
+  return group;
+}
+
+/// Reads every file before any is run, so that a malformed one is found at once.
+static void load_groups(session *session, char **paths, size_t path_count) {
+  session->group_count = path_count ? path_count : host_suite_size;
+  session->groups = host_allocated(calloc(session->group_count, sizeof *session->groups));
+  for (size_t i = 0; i < session->group_count; i++)
+    session->groups[i] =
+        path_count ? read_group(paths[i])
+                   : parse_group(host_suite[i].path, host_suite[i].text, host_suite[i].size);
 }
 
 // Running
@@ -181,18 +175,17 @@ static bool passes(subject *subject, const char *path, const host_vector *vector
   return host_judge_vector(vector, result, report) == 0;
 }
 
-static cyto_result test_subject(session *session, size_t index, cyto_error *error) {
+static void test_subject(session *session, size_t index) {
   subject *subject = &session->subjects[index];
   for (group *group = session->groups; group < session->groups + session->group_count; group++) {
     for (size_t i = 0; i < group->vectors.count; i++) {
       const host_vector *vector = &group->vectors.items[i];
       if (can_run(subject, vector) && !passes(subject, group->path, vector)) group->failed[index]++;
       if (subject->command && subject->tried == PATIENCE && !subject->answered)
-        return HOST_BAD_INPUT(error, "the command gave no result for the first %d cases", PATIENCE);
+        host_die("the command gave no result for the first %d cases", PATIENCE);
     }
   }
-  if (subject->tried) return CYTO_OK;
-  return HOST_BAD_INPUT(error, "every case needs the library, so none can test a command");
+  if (!subject->tried) host_die("every case needs the library, so none can test a command");
 }
 
 // The report
@@ -224,44 +217,20 @@ static int print_summary(const session *session) {
     for (size_t j = 0; j < session->subject_count; j++) failed += session->groups[i].failed[j];
   }
   const size_t tried = session->subjects[0].tried;
-  printf("%zu case%s, %zu failure%s", tried, tried == 1 ? "" : "s", failed, failed == 1 ? "" : "s");
+  printf("%zu case%s, %zu failure%s", tried, host_plural(tried), failed, host_plural(failed));
   if (tried < cases) printf("; skipped %zu that need the library", cases - tried);
   putchar('\n');
-  return failed ? FAILED : PASSED;
-}
-
-static cyto_result run(session *session, const options *options, char **paths, size_t path_count,
-                       cyto_error *error) {
-  HOST_TRY(load_groups(session, paths, path_count, error));
-  HOST_TRY(choose_subjects(session, options, error));
-  for (size_t i = 0; i < session->subject_count; i++) HOST_TRY(test_subject(session, i, error));
-  return CYTO_OK;
+  return failed ? HOST_EXIT_TROUBLE : HOST_EXIT_OK;
 }
 
 int host_conform_command(int argc, char **argv) {
-  options options = {.seconds = DEFAULT_SECONDS};
-  cyto_error error = {0};
-  if (parse_options(argc, argv, &options, &error) != CYTO_OK) {
-    fprintf(stderr, "cyto: %s\nTry 'cyto conform --help'.\n", error.message);
-    return BAD_USAGE;
-  }
-  if (options.wants_help) {
-    fputs(usage, stdout);
-    return PASSED;
-  }
-
+  const options options = parse_options(argc, argv);
   session session = {0};
-  int status = BAD_USAGE;
-  const cyto_result result =
-      run(&session, &options, argv + optind, (size_t)(argc - optind), &error);
-  fflush(stdout);
-  if (result == CYTO_OK)
-    status = print_summary(&session);
-  else if (error.line)
-    fprintf(stderr, "%s:%u: error: %s\n", session.groups[session.group_count - 1].path, error.line,
-            error.message);
-  else
-    fprintf(stderr, "cyto: %s\n", error.message);
+  cyto_error error;
+  load_groups(&session, argv + optind, (size_t)(argc - optind));
+  host_check(choose_subjects(&session, &options, &error), &error);
+  for (size_t i = 0; i < session.subject_count; i++) test_subject(&session, i);
+  const int status = print_summary(&session);
   for (size_t i = 0; i < session.group_count; i++) host_free_vectors(&session.groups[i].vectors);
   free(session.groups);
   return status;

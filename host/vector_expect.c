@@ -3,13 +3,15 @@
 
 #include <string.h>
 
-/// The names that a field may hold, by number. NULL stands for "none", or for the list's end.
+/// The names that a field may hold, by number. NULL stands for "none" at 0, and else for the end.
 typedef const char *name_list(int number);
+// NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): these functions take any number
 static const char *outcomes(int number) { return cyto_outcome_name((cyto_outcome)number); }
 static const char *statuses(int number) { return cyto_status_name((cyto_status)number); }
 static const char *faults(int number) { return cyto_fault_name((cyto_fault)number); }
 static const char *waits(int number) { return cyto_wait_name((cyto_wait)number); }
 static const char *kinds(int number) { return cyto_output_kind_name((cyto_output_kind)number); }
+// NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
 
 typedef struct field {
   const char *name; // in a vector
