@@ -7,8 +7,10 @@ static const char default_engine[] = "fast";
 
 // In this order: ref, fast, gpu-host, gpu.
 static const cyto_engine *const engines[] = {
-    &ref_engine,
-    &fast_engine,
+    &ref_engine, &fast_engine, &gpu_host_engine,
+#ifdef CYTO_HAVE_CUDA
+    &gpu_engine,
+#endif
     NULL,
 };
 

@@ -1,0 +1,111 @@
+// The running agent, and the storage through which fast/define/instructions.h reaches it.
+#ifndef CYTO_GPU_MACHINE_CUH
+#define CYTO_GPU_MACHINE_CUH
+
+#include "gpu/world.cuh"
+
+namespace GPU_NAMESPACE {
+
+struct machine {
+  vitals self;
+  uint32_t id;
+  uint64_t tick;
+  cyto_program program;
+  const cyto_parameters &parameters;
+  uint32_t effects;
+
+  const world &w;
+  uint32_t slot;
+  uint32_t *registers; // see register_word()
+  uint32_t memory_words;
+  uint32_t stored; // bit (word % 32) is set if a store to that shared word may be in the outbox
+  bool listened;
+};
+
+/// Registers are indexed at run time, which would put an array of the thread's own in slow local
+/// memory. So a block keeps them in shared memory, with each thread in a bank of its own.
+GPU_CODE uint32_t &register_word(machine *m, uint32_t word) {
+  return m->registers[word * ON_DEVICE_OR_HOST(BLOCK_THREADS, size_t{1})];
+}
+constexpr uint32_t REGISTER_WORDS = 2 * CYTO_REGISTERS;
+
+GPU_CODE cyto_cell get_cell(machine *m, uint32_t reg) {
+  return cell_of(register_word(m, reg), register_word(m, CYTO_REGISTERS + reg));
+}
+GPU_CODE void set_cell(machine *m, uint32_t reg, cyto_cell cell) {
+  register_word(m, reg) = cell.value;
+  register_word(m, CYTO_REGISTERS + reg) = cell.doubt;
+}
+
+GPU_CODE cyto_cell read_stack(machine *m, uint32_t index) { return m->w.stack.at(m->id, index); }
+GPU_CODE void write_stack(machine *m, uint32_t index, cyto_cell cell) {
+  m->w.stack.at(m->id, index) = cell;
+}
+GPU_CODE uint32_t read_call(machine *m, uint32_t index) { return m->w.calls.at(m->id, index); }
+GPU_CODE void write_call(machine *m, uint32_t index, uint32_t address) {
+  m->w.calls.at(m->id, index) = address;
+}
+GPU_CODE uint32_t read_private(machine *m, uint32_t word) {
+  return word < m->memory_words ? m->w.memory.at(m->id, word) : 0;
+}
+GPU_CODE void write_private(machine *m, uint32_t word, uint32_t value) {
+  m->w.memory.at(m->id, word) = value;
+  m->memory_words = larger(m->memory_words, word + 1);
+}
+GPU_CODE genome *genome_of(machine *m) { return &m->w.genomes[m->id]; }
+GPU_CODE uint32_t *heap_map_of(machine *m) { return heap_map(m->w, m->id); }
+
+GPU_CODE bool has_host_call(machine *m, uint32_t service) {
+  return m->w.has_host_call[service - CYTO_FIRST_HOST_CALL];
+}
+
+GPU_CODE void put_effect(machine *m, effect entry) {
+  m->w.outbox.at(m->slot, m->effects) = entry;
+  if (entry.operation == CYTO_STORE) m->stored |= 1u << entry.target % 32;
+}
+
+GPU_CODE uint32_t read_shared(machine *m, uint32_t word) {
+  for (uint32_t left = m->stored >> word % 32 & 1 ? m->effects : 0; left > 0; left--) {
+    const effect &entry = m->w.outbox.at(m->slot, left - 1);
+    if (entry.operation == CYTO_STORE && entry.target == word) return entry.cell.value;
+  }
+  return m->w.shared[word];
+}
+
+GPU_CODE uint32_t oldest_message_kind(machine *m) {
+  const world &w = m->w;
+  const bool has_broadcast = w.log && w.cursor[m->id] != w.groups[group_of(w, m->id)].end;
+  if (w.letter_count[m->id] > 0) {
+    const letter &oldest = w.letters[w.first_letter[m->id]];
+    if (!has_broadcast || oldest.position <= w.cursor[m->id]) return oldest.kind;
+  }
+  return has_broadcast ? CYTO_MESSAGE_BROADCAST : CYTO_MESSAGE_NONE;
+}
+
+GPU_CODE const letter &take_letter(const world &w, uint32_t id) {
+  const uint32_t index = w.first_letter[id];
+  w.first_letter[id] = w.letters[index].next;
+  w.letter_count[id]--;
+  free_letter(w, index);
+  return w.letters[index];
+}
+
+GPU_CODE cyto_cell take_message(machine *m, uint32_t *sender) {
+  const world &w = m->w;
+  m->listened = true;
+  if (oldest_message_kind(m) != CYTO_MESSAGE_BROADCAST) {
+    const letter &taken = take_letter(w, m->id);
+    *sender = taken.sender;
+    return taken.cell;
+  }
+  const cyto_broadcast taken = log_at(w, group_of(w, m->id), w.cursor[m->id]).broadcast;
+  w.cursor[m->id] = skip_own_broadcasts(w, m->id, w.cursor[m->id] + 1);
+  *sender = taken.sender;
+  return taken.cell;
+}
+
+#include "fast/define/interpret.h"
+
+} // namespace GPU_NAMESPACE
+
+#endif

@@ -1,0 +1,193 @@
+// All that differs between the two builds of this engine: nvcc makes `gpu`, and a C++ compiler makes
+// `gpu-host`, whose device is the CPU. Both go into one binary, each in its own namespace.
+#ifndef CYTO_GPU_PLATFORM_CUH
+#define CYTO_GPU_PLATFORM_CUH
+
+#include "fast/define/values.h"
+#include "spec/engine.h"
+
+#ifdef __CUDACC__
+#define GPU_NAMESPACE gpu_device
+#define GPU_ENGINE gpu_engine
+#define DEVICE_IS_HOST false
+#define GPU_CODE __host__ __device__ __forceinline__
+#else
+#define GPU_NAMESPACE gpu_host
+#define GPU_ENGINE gpu_host_engine
+#define DEVICE_IS_HOST true
+#define GPU_CODE inline __attribute__((always_inline))
+#endif
+
+namespace GPU_NAMESPACE {
+
+constexpr uint32_t BLOCK_THREADS = 128;
+
+template <class T> GPU_CODE T smaller(T a, T b) { return b < a ? b : a; }
+template <class T> GPU_CODE T larger(T a, T b) { return a < b ? b : a; }
+
+// Each atomic returns the old value. The host runs one thread at a time, so it needs no locks.
+
+template <class T> GPU_CODE T replace(T *word, T value) {
+  const T old = *word;
+  *word = value;
+  return old;
+}
+GPU_CODE uint32_t atomic_add(uint32_t *word, uint32_t amount) {
+  return ON_DEVICE_OR_HOST(atomicAdd(word, amount), replace(word, *word + amount));
+}
+GPU_CODE uint64_t atomic_add(uint64_t *word, uint64_t amount) {
+  return ON_DEVICE_OR_HOST(atomicAdd((unsigned long long *)word, (unsigned long long)amount),
+                           replace(word, *word + amount));
+}
+GPU_CODE uint32_t atomic_decrement(uint32_t *word) { return atomic_add(word, UINT32_MAX); }
+GPU_CODE uint32_t atomic_min(uint32_t *word, uint32_t value) {
+  return ON_DEVICE_OR_HOST(atomicMin(word, value), replace(word, smaller(*word, value)));
+}
+GPU_CODE uint32_t atomic_max(uint32_t *word, uint32_t value) {
+  return ON_DEVICE_OR_HOST(atomicMax(word, value), replace(word, larger(*word, value)));
+}
+GPU_CODE uint32_t atomic_cas(uint32_t *word, uint32_t expected, uint32_t value) {
+  return ON_DEVICE_OR_HOST(atomicCAS(word, expected, value),
+                           replace(word, *word == expected ? value : *word));
+}
+
+/// What this engine throws. It is caught in engine.cu. A want of host memory has no message.
+struct failure {
+  cyto_result result;
+  cyto_error error;
+};
+
+enum space { ON_HOST, ON_DEVICE };
+
+/// One world's use of the device. Work is done in the order in which it is asked for, and a
+/// download waits for all that came before it.
+class device {
+public:
+  explicit device(const cyto_setup &setup);
+
+  /// Fails if there is no GPU to use.
+  void open();
+
+  /// Refuses at once if the device cannot hold this much more.
+  void expect(uint64_t bytes);
+  /// Zeroed memory.
+  void *allocate(space where, uint64_t bytes);
+  void release(space where, void *block, uint64_t bytes) noexcept;
+
+  template <class T> void upload(T *to, const T *from, uint64_t count) {
+    copy(to, ON_DEVICE, from, ON_HOST, count * sizeof(T));
+  }
+  template <class T> void download(T *to, const T *from, uint64_t count) {
+    copy(to, ON_HOST, from, ON_DEVICE, count * sizeof(T));
+  }
+  void copy(void *to, space to_space, const void *from, space from_space, uint64_t bytes);
+  void clear(void *block, uint64_t bytes);
+
+  /// Calls Kernel::run(state, thread, arguments...) for each thread below `threads`, in any order
+  /// or all at once.
+  template <class Kernel, class State, class... Arguments>
+  void launch(uint64_t threads, const State &state, Arguments... arguments);
+
+private:
+  cyto_budget *budget;
+#ifdef __CUDACC__
+  static void check_launch();
+  [[noreturn]] void refuse(uint64_t bytes) const;
+  uint64_t held = 0; // bytes of device memory
+#else
+  uint64_t shuffle; // decides the order of the next launch's threads
+#endif
+};
+
+#ifdef __CUDACC__
+
+template <class Kernel, class State, class... Arguments>
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    kernel(uint64_t threads, const __grid_constant__ State state, Arguments... arguments) {
+  const uint64_t thread = (uint64_t)blockIdx.x * BLOCK_THREADS + threadIdx.x;
+  if (thread < threads) Kernel::run(state, thread, arguments...);
+}
+
+// No launch has 2^34 threads, so the grid stays below its limit of 2^31 - 1 blocks.
+template <class Kernel, class State, class... Arguments>
+void device::launch(uint64_t threads, const State &state, Arguments... arguments) {
+  if (threads == 0) return; // CUDA refuses an empty grid
+  const auto blocks = (uint32_t)((threads + BLOCK_THREADS - 1) / BLOCK_THREADS);
+  kernel<Kernel, State, Arguments...><<<blocks, BLOCK_THREADS>>>(threads, state, arguments...);
+  check_launch();
+}
+
+#else
+
+// Every launch takes its threads in a new order, so that a result that depends on the order shows.
+// An odd multiplier permutes numbers modulo a power of two. Warps stay together to spare the cache.
+template <class Kernel, class State, class... Arguments>
+void device::launch(uint64_t threads, const State &state, Arguments... arguments) {
+  constexpr uint64_t lanes = 31;
+  const uint64_t offset = random_word(shuffle++, 0, 0), multiplier = offset >> 16 | 1;
+  uint64_t padded = 1;
+  while (padded < threads) padded *= 2;
+  for (uint64_t turn = 0; turn < padded; turn++) {
+    const uint64_t warp = ((turn & ~lanes) * multiplier + offset) & ~lanes;
+    const uint64_t thread = (warp | ((turn * multiplier + offset) & lanes)) & (padded - 1);
+    if (thread < threads) Kernel::run(state, thread, arguments...);
+  }
+}
+
+#endif
+
+/// An array that grows on demand, and is kept for the next use.
+template <class T, space Where = ON_DEVICE> class buffer {
+public:
+  buffer() = default;
+  buffer(const buffer &) = delete;
+  buffer &operator=(const buffer &) = delete;
+  ~buffer() { drop(); }
+
+  /// Room for `count` items. If it has to grow, it starts again from zeros.
+  T *reserve(device &gpu, uint64_t count) {
+    if (items && count <= capacity) return items;
+    count = larger(count, capacity + capacity / 2);
+    drop();
+    items = static_cast<T *>(gpu.allocate(Where, count * sizeof(T)));
+    owner = &gpu;
+    capacity = count;
+    return items;
+  }
+  T *data() const { return items; }
+  void swap(buffer &other) noexcept {
+    owner = replace(&other.owner, owner);
+    items = replace(&other.items, items);
+    capacity = replace(&other.capacity, capacity);
+  }
+
+private:
+  void drop() noexcept {
+    if (items) owner->release(Where, items, capacity * sizeof(T));
+    items = nullptr;
+    capacity = 0;
+  }
+
+  device *owner = nullptr;
+  T *items = nullptr;
+  uint64_t capacity = 0;
+};
+
+/// Device memory with a copy on the host.
+template <class T> struct mirror {
+  buffer<T, ON_DEVICE> there;
+  buffer<T, ON_HOST> here;
+
+  T *download(device &gpu, uint64_t count) {
+    gpu.download(here.reserve(gpu, count), there.data(), count);
+    return here.data();
+  }
+  T *upload(device &gpu, uint64_t count) {
+    gpu.upload(there.reserve(gpu, count), here.data(), count);
+    return there.data();
+  }
+};
+
+} // namespace GPU_NAMESPACE
+
+#endif
