@@ -1,7 +1,7 @@
-DEMO := examples/sensors.s --agents 16000
+DEMO := examples/sensors.s --agents 4000
 
 .PHONY: demo
 demo: $(BUILD)/cyto
-	@echo '16,000 noisy sensors measure 20000, and fuse their estimates up a tree of messages.'
+	@echo '4,000 noisy sensors measure 20000, and fuse their estimates up a tree of messages.'
 	$(BUILD)/cyto run $(DEMO)
 	$(BUILD)/cyto diff $(DEMO)

@@ -2,7 +2,7 @@
 ; agents form a binary tree. Each fuses its own estimate with its children's, trusting the less
 ; doubtful more, and passes the result up. Agent 0 prints the estimate of them all.
 ;
-;   cyto run examples/sensors.s --agents 16000
+;   cyto run examples/sensors.s --agents 4000
 
 EQU TRUTH, 20000
 EQU READINGS, 1000

@@ -19,7 +19,7 @@ export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 # The reports of slow inputs are off, so every file in $findings is a failure.
 run() {
   "$fuzzer" -artifact_prefix="$findings/" -max_len=8300 -timeout=60 -report_slow_units=3600 \
-    -print_funcs=0 "$@" "$corpus" fuzz/corpus
+    -print_funcs=0 -entropic_scale_per_exec_time=1 "$@" "$corpus" fuzz/corpus
 }
 
 campaign() {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 // The bytes of a header that pick from lists.
-enum { CHOICES = offsetof(fuzz_header, lengths) };
+enum { CHOICES = offsetof(fuzz_header, unused) };
 
 static fuzz_write random_write(fuzz_random *random) {
   fuzz_write write = {.tick = (uint8_t)FUZZ_ANY(random, 0, 0, 1, 1, 2, 3, 5, 7)};

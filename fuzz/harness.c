@@ -7,12 +7,9 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-  // A run ends with the tick that passes this much work. A step costs 1.
-  WORK_LIMIT = 30000,
-  COMPARISON_WORK = 30, // for each agent in each tick
+  COMPARISON_WORK = 10, // for each agent in each tick, where a step is 1
   MEMORY_LIMIT = 1 << 28,
 };
 
@@ -198,7 +195,7 @@ static bool is_last_tick(const trial *test, bool had_stopped) {
   const cyto_summary *summary = &test->runs[0].summary;
   const uint64_t work =
       summary->steps + summary->ticks * test->plan.parameters.agents * COMPARISON_WORK;
-  if (test->tick + 1 == test->plan.ticks || work > WORK_LIMIT) return true;
+  if (test->tick + 1 == test->plan.ticks || (work > test->plan.work && test->tick > 0)) return true;
   for (uint32_t i = 0; i < test->plan.write_count && summary->living; i++)
     if (fuzz_span_of(&test->input->header.write[i], &test->plan).tick > test->tick) return false;
   return had_stopped && summary->outcome != CYTO_TICK_LIMIT;
@@ -268,7 +265,7 @@ static void add_engine(fuzz_harness *harness, const char *engine, bool required)
   }
   if (result != CYTO_OK) errx(2, "%s", error.message);
   add_contender(harness, engine, false);
-  if (strcmp(engine, "fast") == 0) add_contender(harness, engine, true);
+  if (harness->count > 1) add_contender(harness, engine, true); // the reference has one way
 }
 
 fuzz_harness fuzz_open(const char *engine) {

@@ -6,7 +6,7 @@
   ((const uint32_t[]){__VA_ARGS__}[(byte) % FUZZ_COUNT(((const uint32_t[]){__VA_ARGS__}))])
 
 // Bounds agents * slice, and with it the steps of one tick.
-enum { TICK_STEPS = 16384 };
+enum { TICK_STEPS = 8192 };
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
@@ -52,7 +52,8 @@ static uint32_t agent_count(uint8_t byte) {
 static cyto_parameters parameters_of(const fuzz_header *header) {
   const uint32_t agents = agent_count(header->agents);
   const uint32_t group = PICK(header->group, agents, agents, agents, 1, 2, 3, 4, agents / 2 + 1);
-  const uint32_t slice = PICK(header->slice, 4096, 1, 2, 3, 5, 8, 13, 21, 50, 100, 257, 1000, 4096);
+  const uint32_t slice =
+      PICK(header->slice, 4096, 1, 2, 3, 5, 8, 13, 21, 34, 50, 77, 100, 257, 1000);
   // The heap stops growing at 131072 bytes of memory. Large memories are slow to compare.
   const uint32_t memory = header->memory < 248 || agents > 4
                               ? PICK(header->memory, 1024, 512, 512, 512, 1536, 1024, 4096, 0)
@@ -79,6 +80,7 @@ fuzz_plan fuzz_plan_of(const fuzz_header *header) {
       .write_count = PICK(header->writes, 0, 0, 0, 1, 1, 2, 3, FUZZ_WRITES),
       // The longest passes the end of a circadian day.
       .ticks = header->ticks < 250 ? PICK(header->ticks, 16, 16, 8, 32, 64) : 250,
+      .work = PICK(header->work, 2000, 500, 500, 1000, 1000, 2000, 4000, 8000, 30000),
       .threads = header->threads < 224 ? 1 : PICK(header->threads, 2, 3), // they are slow to start
       .unwatched = header->unwatched >= 224,
   };

@@ -29,13 +29,14 @@ typedef struct fuzz_write {
 /// Most bytes pick from a list of values that are worth trying, the plainest first.
 typedef struct fuzz_header {
   uint8_t agents, group, memory, shared, stack, outbox, credit, slice, seed, atp, metabolism;
-  uint8_t ticks;
+  uint8_t ticks, work;
   uint8_t threads;
   uint8_t unwatched;
   uint8_t host_calls; // bit n registers the services that are n modulo 8
   uint8_t assignment; // of programs to agents
   uint8_t programs;
   uint8_t writes;
+  uint8_t unused[3];                   // room for more choices, so that adding one keeps the corpus
   uint16_t lengths[FUZZ_PROGRAMS - 1]; // the last program takes the bytes that are left
   fuzz_write write[FUZZ_WRITES];
 } fuzz_header;
@@ -62,6 +63,7 @@ typedef struct fuzz_plan {
   uint32_t program_count;
   uint32_t write_count;
   uint32_t ticks;   // at most
+  uint32_t work;    // the run also ends with the tick that passes about this many steps
   uint32_t threads; // for the eager engines
   bool unwatched;   // also run without looking at the state before the last tick
 } fuzz_plan;

@@ -13,8 +13,8 @@ check-fuzz: $(BUILD)/fuzz-replay
 	@$< fuzz/corpus/* --generate 5000
 
 # Tracing comparisons is slow, and the mutator already knows the constants that matter.
-FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
-  -fno-sanitize-coverage=trace-cmp
+FUZZ_FLAGS := -O2 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
+  -fno-sanitize-coverage=trace-cmp -fsanitize-address-use-after-return=never
 # Only the library's coverage makes an input worth keeping.
 $(FUZZ_OBJECTS): C_FLAGS := $(subst fuzzer-no-link,address,$(C_FLAGS))
 
