@@ -29,7 +29,6 @@ static void enlarge_logs(engine &e, uint32_t longest) {
   buffer<log_entry> roomier;
   e.w.log = roomier.reserve(e.gpu, groups * e.w.log_capacity);
   e.launch<move_log_entry>(groups * old_capacity, e.log.data(), old_capacity);
-  e.read_counts(); // the old rings are in use until that is done
   e.log.swap(roomier);
 }
 

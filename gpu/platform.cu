@@ -77,7 +77,7 @@ void *device::allocate(space where, uint64_t bytes) {
 void device::release(space where, void *block, uint64_t bytes) noexcept {
   if (where == ON_HOST) return cyto_release(budget, block, bytes);
   // Only a broken context fails here, and then the next call that can report it fails too.
-  if (!failed(cudaFree(block))) held -= bytes;
+  if (!failed(cudaStreamSynchronize(nullptr)) && !failed(cudaFree(block))) held -= bytes;
 }
 
 void device::copy(void *to, space to_space, const void *from, space from_space, uint64_t bytes) {

@@ -72,6 +72,7 @@ public:
   void expect(uint64_t bytes);
   /// Zeroed memory.
   void *allocate(space where, uint64_t bytes);
+  /// Waits for any work that may still use the block.
   void release(space where, void *block, uint64_t bytes) noexcept;
 
   template <class T> void upload(T *to, const T *from, uint64_t count) {
@@ -101,8 +102,11 @@ private:
 
 #ifdef __CUDACC__
 
+// This allows a thread 64 registers. Left to itself, ptxas gives it fewer and spills.
+constexpr uint32_t RESIDENT_BLOCKS = 8;
+
 template <class Kernel, class State, class... Arguments>
-__global__ void __launch_bounds__(BLOCK_THREADS)
+__global__ void __launch_bounds__(BLOCK_THREADS, RESIDENT_BLOCKS)
     kernel(uint64_t threads, const __grid_constant__ State state, Arguments... arguments) {
   const uint64_t thread = (uint64_t)blockIdx.x * BLOCK_THREADS + threadIdx.x;
   if (thread < threads) Kernel::run(state, thread, arguments...);

@@ -1,25 +1,29 @@
 # The same sources make two engines: gpu-host with the C++ compiler, and gpu with nvcc.
+# See docs/gpu.md.
 
 GPU_SOURCES := $(wildcard gpu/*.cu)
+GPU_HEADERS := $(wildcard gpu/*.cuh fast/define/*.h spec/*.h)
 LIBRARY_OBJECTS += $(call objects,$(GPU_SOURCES))
 
-# Thrust binds references to null pointers that it never follows.
-GPU_HOST_FLAGS = -x c++ $(CXX_FLAGS) $(if $(and $(findstring clang,$(CXX)), \
-  $(findstring -fsanitize,$(CFLAGS))),-fsanitize-ignorelist=gpu/sanitizer-ignore.txt)
-
+GPU_HOST_FLAGS = -x c++ $(CXX_FLAGS)
 $(BUILD)/obj/gpu/%.o: gpu/%.cu
 	$(call say,CXX) $(CXX) $(GPU_HOST_FLAGS) -MMD -MP -c $< -o $@
 
+ifneq ($(and $(findstring clang,$(CXX)),$(findstring -fsanitize,$(CFLAGS))),)
+GPU_HOST_FLAGS += -fsanitize-ignorelist=gpu/sanitizer-ignore.txt
+endif
+
 lint: $(GPU_SOURCES:%=$(BUILD)/tidy/%.ok)
-$(BUILD)/tidy/gpu/%.cu.ok: gpu/%.cu $(wildcard gpu/*.cuh fast/define/*.h spec/*.h) .clang-tidy
-	$(call say,TIDY) clang-tidy-19 --quiet $< -- $(GPU_HOST_FLAGS) > $@.log 2>&1 || { cat $@.log; false; }
+$(BUILD)/tidy/gpu/%.cu.ok: gpu/%.cu $(GPU_HEADERS) .clang-tidy
+	$(call say,TIDY) clang-tidy-19 --quiet $< -- $(GPU_HOST_FLAGS) > $@.log 2>&1 || \
+	  { cat $@.log; false; }
 	@mv $@.log $@
 
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 CUDA ?= $(if $(NVCC),yes,no)
 
-# The table of engines is compiled again when that choice changes.
-$(call objects,host/engines.c): $(BUILD)/gpu/cuda-$(CUDA)
+# What asks for CYTO_HAVE_CUDA is compiled again when that choice changes.
+$(call objects,host/engines.c tests/gpu_errors.c): $(BUILD)/gpu/cuda-$(CUDA)
 $(BUILD)/gpu/cuda-$(CUDA):
 	@mkdir -p $(@D); rm -f $(@D)/cuda-*; touch $@
 
@@ -29,20 +33,29 @@ CPPFLAGS += -DCYTO_HAVE_CUDA
 CUDA_ROOT := $(realpath $(dir $(realpath $(shell command -v $(NVCC))))..)
 LIBRARY_OBJECTS += $(GPU_SOURCES:gpu/%.cu=$(BUILD)/obj/cuda/%.o)
 LIBRARY_LIBS += -L$(CUDA_ROOT)/lib64 -lcudart_static -ldl -lrt
+TEST_LIBS += $(foreach name,DriverGetVersion GetDeviceCount Free Malloc MemGetInfo, \
+  -Xlinker --wrap=cuda$(name))
 
 # Machine code for the H100, and PTX that the driver compiles for any other GPU from Turing on.
-CUDA_TARGETS ?= -gencode 'arch=compute_75,code=[sm_90,compute_75]'
-CUDA_FLAGS = -std=c++17 -O2 -I. -fmad=false -ftz=false -prec-div=true -prec-sqrt=true \
-  --jump-table-density=50 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror,-fPIC,-fvisibility=hidden
+CUDA_TARGETS := -arch=compute_75 -code=sm_90,compute_75
+CUDA_FLAGS := -std=c++17 -O2 -I. -fmad=false -ftz=false -prec-div=true -prec-sqrt=true \
+  --jump-table-density=50 -Werror all-warnings \
+  -Xcompiler -Wall,-Wextra,-Werror,-fPIC,-fvisibility=hidden
 
 $(BUILD)/obj/cuda/%.o: gpu/%.cu
 	$(call say,NVCC) $(NVCC) $(CUDA_FLAGS) $(CUDA_TARGETS) -MMD -MP -c $< -o $@
+
+check: $(BUILD)/gpu/guard.ok
+$(BUILD)/gpu/guard.ok: gpu/guard.sh gpu/slice.cu gpu/rules.mk $(GPU_HEADERS)
+	@$< $(BUILD)/gpu/guard $(NVCC) $(CUDA_FLAGS) $(firstword $(CUDA_TARGETS)) && touch $@
 
 else
 
 .PHONY: gpu-left-out
 all: gpu-left-out
 gpu-left-out:
-	@echo 'Built without the gpu engine ($(if $(NVCC),CUDA=no,nvcc was not found)); gpu-host is there.'
+	@echo 'The gpu engine is left out, $(if $(NVCC),since CUDA=no,since nvcc was not found).'
 
 endif
+
+include gpu/report.mk

@@ -1,0 +1,106 @@
+#!/bin/bash
+# Does all that needs a GPU, from the folder that `make gpu-report` fills, in under 8 minutes.
+#
+#   ./run [--rehearse]
+#
+# --rehearse takes the same steps on the CPU with the engine gpu-host. The report also goes to
+# gpu-report.txt, or gpu-rehearsal.txt, in $OUT if that is set and else in this folder.
+set -uo pipefail
+
+case $* in
+'') engine=gpu name=gpu-report title='GPU report' ;;
+--rehearse) engine=gpu-host name=gpu-rehearsal title='Host rehearsal (no figure here is from a GPU)' ;;
+*) echo "usage: $0 [--rehearse]" >&2 && exit 2 ;;
+esac
+folder=$(dirname "$(realpath "$0")")
+report=$(realpath -m "${OUT:-$folder}/$name.txt")
+cd "$folder" || exit 2
+PATH=$PATH:/usr/local/cuda/bin
+
+# Runs a command within what is left of its step's time.
+timed() {
+  local left=$((deadline - SECONDS)) status=124
+  if ((left > 0)); then
+    timeout --kill-after=2 "$left" "$@"
+    status=$?
+  fi
+  ((status != 124)) || echo "Out of time: $*"
+  return $status
+}
+
+# compare WORLD AGENTS [WRAPPER]...
+compare() {
+  local options
+  read -ra options < <(sed -n 's/^; Options://p' "$1")
+  echo "$1, $2 agents"
+  timed "${@:3}" ./cyto diff "$1" --engine ref --engine "$engine" --agents "$2" "${options[@]}"
+}
+
+conformance() { timed ./cyto conform --engine "$engine"; }
+
+fuzzing() {
+  local batch=500 seed=0 corpus
+  shopt -s nullglob
+  corpus=(corpus/*)
+  while ((seed == 0 || deadline - SECONDS > 30)); do
+    timed ./fuzz-replay --engine "$engine" "${corpus[@]}" --seed $seed --generate $batch || return
+    corpus=() seed=$((seed + batch)) batch=2000
+  done
+}
+
+large_worlds() {
+  local status=0
+  for world in worlds/*.s; do compare "$world" 250003 || status=1; done
+  return $status
+}
+
+benchmarks() { timed ./populations --engine "$engine" --runs "$([ "$engine" = gpu ] && echo 3 || echo 1)"; }
+
+sanitizer() {
+  local run=(compute-sanitizer --error-exitcode 1) status=0
+  [ "$engine" = gpu ] || run+=(--require-cuda-init no)
+  for tool in memcheck racecheck; do
+    timed "${run[@]}" --tool $tool ./fuzz-replay --engine "$engine" --generate 30 || status=1
+  done
+  for world in worlds/*.s; do compare "$world" 5003 "${run[@]}" --tool memcheck || status=1; done
+  return $status
+}
+
+# step FUNCTION SECONDS
+step() {
+  local start=$SECONDS verdict=passed
+  deadline=$((SECONDS + $2))
+  printf '\n== %s, on %s\n' "${1/_/ }" "$engine"
+  "$1" || verdict=FAILED failed=1
+  summary+=$(printf '\n%-14s %s in %d s' "${1/_/ }" $verdict $((SECONDS - start)))
+}
+
+main() {
+  local failed=0 summary='' deadline=$((SECONDS + 30))
+  echo "$title, $(date -u '+%F %R UTC'), version $(cat version)"
+  if ! timed ./cyto run worlds/barriers.s --engine "$engine" --agents 45 >/dev/null; then
+    echo "The engine $engine cannot run on this machine, so there is no report."
+    return 2
+  fi
+  grep -m1 'model name' /proc/cpuinfo
+  if [ "$engine" = gpu ] && command -v nvidia-smi >/dev/null; then
+    timed nvidia-smi --query-gpu=name,memory.total,driver_version --format=csv
+  fi
+  step conformance 60
+  step fuzzing 70
+  step large_worlds 90
+  step benchmarks 120
+  if command -v compute-sanitizer >/dev/null; then
+    step sanitizer 90
+  else
+    summary+=$'\nsanitizer      left out: compute-sanitizer was not found'
+  fi
+  printf '\n== %s%s\n' "$title" "$summary"
+  return $failed
+}
+
+# The file appears only when the report is whole.
+mkdir -p "$(dirname "$report")" || exit 2
+main 2>&1 | tee "$report.part"
+status=$?
+mv "$report.part" "$report" && exit $status
