@@ -5,7 +5,7 @@
 
 static const char default_engine[] = "fast";
 
-// In this order: ref, fast, gpu-host, gpu.
+// The reference comes first, since the others are compared with it.
 static const cyto_engine *const engines[] = {
     &ref_engine, &fast_engine, &gpu_host_engine,
 #ifdef CYTO_HAVE_CUDA

@@ -99,14 +99,19 @@ static mode_t mode_of_new_file(void) {
   return 0666 & ~mask;
 }
 
-void host_write_file(const char *path, const void *data, size_t size) {
+bool host_is_standard_output(const char *path) {
   struct stat status, output;
-  const bool exists = stat(path, &status) == 0;
-  if (strcmp(path, "-") == 0 ||
-      (exists && fstat(STDOUT_FILENO, &output) == 0 && is_same_file(&status, &output))) {
+  if (strcmp(path, "-") == 0) return true;
+  return stat(path, &status) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+         !S_ISCHR(status.st_mode) && is_same_file(&status, &output);
+}
+
+void host_write_file(const char *path, const void *data, size_t size) {
+  struct stat status;
+  if (host_is_standard_output(path)) {
     fwrite(data, 1, size, stdout);
     host_flush_output();
-  } else if (!exists) {
+  } else if (stat(path, &status) != 0) {
     replace(path, path, mode_of_new_file(), data, size);
   } else if (S_ISREG(status.st_mode)) {
     char *target = realpath(path, NULL); // a link stays a link

@@ -34,7 +34,7 @@ void host_print_json(json_t *value, size_t flags) {
   json_decref(value);
 }
 
-static json_t *agent_json(cyto_world *world, uint32_t id) {
+json_t *host_agent_json(cyto_world *world, uint32_t id) {
   cyto_agent agent;
   cyto_wait waiting;
   cyto_error error;
@@ -51,7 +51,7 @@ static json_t *agent_json(cyto_world *world, uint32_t id) {
                    "doubts", doubts);
 }
 
-static json_t *output_json(const cyto_output *output) {
+json_t *host_record_json(const cyto_output *output) {
   return json_pack("{sI sI ss sI sI}", "tick", (json_int_t)output->tick, "agent",
                    (json_int_t)output->agent, "kind", cyto_output_kind_name(output->kind), "value",
                    (json_int_t)output->cell.value, "doubt", (json_int_t)output->cell.doubt);
@@ -70,12 +70,12 @@ void host_print_run_json(cyto_world *world, const cyto_summary *summary, uint32_
   fputs(",\n \"agents\": [", stdout);
   for (uint32_t id = 0; id < shown_agents; id++) {
     fputs(id ? ",\n  " : "\n  ", stdout);
-    host_print_json(agent_json(world, id), 0);
+    host_print_json(host_agent_json(world, id), 0);
   }
   fputs("],\n \"output\": [", stdout);
   for (size_t i = 0; i < log->count; i++) {
     fputs(i ? ",\n  " : "\n  ", stdout);
-    host_print_json(output_json(&log->outputs[i]), 0);
+    host_print_json(host_record_json(&log->outputs[i]), 0);
   }
   puts("]}");
 }

@@ -17,6 +17,9 @@ void host_log_outputs(void *context, const cyto_output *outputs, size_t count);
 
 /// An object with the outcome, the ticks and the steps.
 json_t *host_summary_json(const cyto_summary *summary);
+/// An element of `agents`, and one of `output`.
+json_t *host_agent_json(cyto_world *world, uint32_t id);
+json_t *host_record_json(const cyto_output *output);
 /// Prints a value to standard output, and frees it.
 void host_print_json(json_t *value, size_t flags);
 

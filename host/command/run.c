@@ -4,6 +4,7 @@
 #include "host/command/printer.h"
 #include "host/command/trouble.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -73,12 +74,13 @@ static void print_state(const host_job *job, cyto_world *world, const cyto_summa
 /// Standard output has the program's own bytes and no others, unless --show asks for more.
 static void print_ending(const host_job *job, cyto_world *world, const cyto_summary *summary,
                          host_printer *printer) {
-  const bool shows_state =
-      job->show_given ? job->show > 0 : !printer->has_printed && !job->dump_shared;
+  const bool is_taken =
+      printer->has_printed || (job->dump_shared && host_is_standard_output(job->dump_shared));
+  const bool shows_state = job->show_given ? job->show > 0 : !is_taken;
   if (shows_state || isatty(STDOUT_FILENO)) host_close_line(printer);
   if (shows_state) {
     print_state(job, world, summary);
-  } else if (summary->outcome == CYTO_TICK_LIMIT || job->dump_shared) {
+  } else if (summary->outcome == CYTO_TICK_LIMIT) {
     host_flush_output();
     host_print_summary(stderr, summary);
   }
@@ -93,17 +95,19 @@ static void dump_shared(const host_job *job, cyto_world *world) {
   free(words);
 }
 
-static _Noreturn void stop_for_interrupt(host_printer *printer, cyto_summary *summary) {
+static _Noreturn void stop_for_interrupt(host_printer *printer, const cyto_summary *summary) {
   if (isatty(STDOUT_FILENO)) host_close_line(printer);
   host_flush_output();
-  fprintf(stderr, "cyto: interrupted; --ticks %llu --show all shows where the agents were\n",
-          (unsigned long long)summary->ticks);
+  fprintf(stderr, "cyto: interrupted; --ticks %" PRIu64 " --show all shows where the agents were\n",
+          summary->ticks);
   raise(SIGINT);
   abort();
 }
 
 int host_run_command(int argc, char **argv) {
   host_job job = host_read_job(argc, argv, help);
+  if (job.json && job.dump_shared && host_is_standard_output(job.dump_shared))
+    host_die("--json and --dump-shared cannot both have standard output");
   host_printer printer = {.agents = job.parameters.agents};
   host_output_log log = {0};
   cyto_config config = host_job_config(&job);

@@ -34,16 +34,16 @@ void host_quote_line(const host_source *source, uint32_t line, uint32_t column) 
 }
 
 host_source host_load_assembly(const char *path) {
-  host_source source = {.path = path};
+  host_source source = {.path = strcmp(path, "-") == 0 ? "<stdin>" : path};
   if (!host_read_file(path, LANG_SOURCE_LIMIT, &source.file))
-    host_die("%s is larger than 1 GiB, the limit for assembly text", path);
+    host_die("%s is larger than 1 GiB, the limit for assembly text", source.path);
   cyto_error error;
   if (cyto_assemble(source.file.data, source.file.size, &source.assembly, &error) == CYTO_OK) {
     source.program = cyto_assembly_program(source.assembly);
     return source;
   }
-  if (error.line == 0) host_die("%s: %s", path, error.message);
-  fprintf(stderr, "%s:%u:%u: error: %s\n", path, error.line, error.column, error.message);
+  if (error.line == 0) host_die("%s: %s", source.path, error.message);
+  fprintf(stderr, "%s:%u:%u: error: %s\n", source.path, error.line, error.column, error.message);
   host_quote_line(&source, error.line, error.column);
   exit(HOST_EXIT_BAD_INPUT);
 }
