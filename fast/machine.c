@@ -1,5 +1,5 @@
 // A machine's life, and the paths that its instructions rarely take.
-#include "fast/machine.h"
+#include "fast/threaded/cache.h"
 
 machine *fast_make_machine(shard *s) {
   world *w = s->home;
@@ -7,6 +7,7 @@ machine *fast_make_machine(shard *s) {
   if (!m) return NULL;
   m->home = w;
   m->part = s;
+  m->shared = w->shared;
   m->parameters = w->parameters;
   m->program = w->setup->programs[0];
   m->heat = fast_allocate(&w->memory, w->setup->program_count * sizeof *m->heat);
@@ -15,6 +16,7 @@ machine *fast_make_machine(shard *s) {
 
 void fast_free_machine(machine *m) {
   if (!m) return;
+  fast_free_code(m->code);
   free(m->heat);
   free(m);
 }
@@ -71,5 +73,5 @@ uint32_t fast_search_stores(machine *m, uint32_t word) {
   for (uint32_t k = m->newest_store[word % STORE_BUCKETS] + 1; k-- > m->first_post;)
     if (posts[k].what.operation == CYTO_STORE && posts[k].what.target == word)
       return posts[k].what.cell.value;
-  return m->home->shared[word];
+  return m->shared[word];
 }

@@ -4,19 +4,23 @@
 #define CYTO_FAST_MACHINE_H
 
 #include "fast/define/heap.h"
+#include "fast/threaded/code.h"
 #include "fast/world/world.h"
 
 enum { STORE_BUCKETS = 512 };
 
 struct machine {
+  // Threaded code reaches these by slot number, in this order.
   uint32_t values[CYTO_REGISTERS];
+  uint32_t doubts[CYTO_REGISTERS]; // all zero between slices
   vitals self;
-  uint32_t discard; // where threaded code puts a result that nothing reads
+  uint32_t scratch;
+
   uint32_t id;
   storage owned;
-  uint32_t doubts[CYTO_REGISTERS]; // all zero between slices
-  uint32_t doubted, stack_doubted; // not zero if there may be doubt there
+  bool doubted, stack_doubted; // there may be doubt in a register, on the stack
   bool owned_changed;
+  uint32_t *shared;
 
   uint64_t tick;
   cyto_program program;
@@ -38,6 +42,8 @@ struct machine {
   // They stand in for what could not be allocated, until the tick fails.
   genome spare_genes;
   uint32_t spare_heap_map[CYTO_HEAP_LIMIT / CYTO_HEAP_BLOCK / 32 * 2];
+
+  threaded_state threaded;
 };
 
 machine *fast_make_machine(shard *s);
@@ -101,7 +107,7 @@ CYTO_INLINE bool may_have_stored(const machine *m, uint32_t word) {
                            m->part->posts.count - m->first_post;
 }
 CYTO_INLINE uint32_t read_shared(machine *m, uint32_t word) {
-  return UNLIKELY(may_have_stored(m, word)) ? fast_search_stores(m, word) : m->home->shared[word];
+  return UNLIKELY(may_have_stored(m, word)) ? fast_search_stores(m, word) : m->shared[word];
 }
 
 CYTO_INLINE parcel_list *list_for(shard *s, effect what) {
@@ -154,7 +160,13 @@ CYTO_INLINE cyto_cell take_message(machine *m, uint32_t *sender) {
 
 #include "fast/define/instructions.h"
 
-/// The plain interpreter, up to and including the next checkpoint. Adds to `steps`.
+// The ways to run it. The last two add the instructions that they complete to `steps`.
+
+/// The plain interpreter, for one instruction.
+verdict fast_step(machine *m);
+/// The plain interpreter, up to and including the next checkpoint.
 verdict fast_interpret(machine *m, uint32_t *steps);
+/// Threaded code, to the slice's end or to some checkpoint before it.
+verdict fast_run_threaded(machine *m, uint32_t *steps);
 
 #endif

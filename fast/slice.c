@@ -85,9 +85,26 @@ static void file_agent(machine *m, activity state) {
   while (state == ENDED && m->box->first) take_letter(s, m->box);
 }
 
+/// The steps that a program must run before it is translated, so that translating costs about as
+/// much as has been lost by waiting.
+static uint32_t steps_to_get_hot(const machine *m) {
+  const uint32_t least = 1000, per_byte = 16, most = 100000;
+  const uint32_t steps = least + per_byte * m->program.length;
+  return m->home->setup->eager ? 0 : steps < most ? steps : most;
+}
+
+static verdict run_some(machine *m, uint32_t *steps) {
+  uint32_t *heat = &m->heat[m->program_index];
+  if (*heat >= steps_to_get_hot(m)) return fast_run_threaded(m, steps);
+  const uint32_t before = *steps;
+  const verdict outcome = fast_interpret(m, steps);
+  *heat += *steps - before;
+  return outcome;
+}
+
 static verdict run_slice(machine *m, uint32_t *steps) {
   for (;;) {
-    const verdict outcome = fast_interpret(m, steps);
+    const verdict outcome = run_some(m, steps);
     if (outcome != STEP_CHECKPOINT || *steps >= m->parameters.slice) return outcome;
   }
 }

@@ -8,9 +8,9 @@
 
 /// An agent's scalars, with the meanings of cyto_agent.
 typedef struct vitals {
-  uint64_t steps;
-  uint32_t pc;
   uint32_t equal;
+  uint32_t pc;
+  uint64_t steps;
   uint32_t stack_depth;
   uint32_t call_depth;
   uint32_t atp;

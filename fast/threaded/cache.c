@@ -1,0 +1,119 @@
+#include "fast/threaded/cache.h"
+
+enum {
+  FIRST_BUCKETS = 64,
+  MOST_OPS = 1 << 20,
+  MOST_OPS_WHEN_TESTING = 1 << 10,
+  CONSTANTS_FOR_ONE_LINK = 2048, // more than a block and the survey of a loop can add
+};
+
+static void free_chunks(code_cache *cache, cyto_budget *budget) {
+  while (cache->newest) {
+    chunk *older = cache->newest->older;
+    if (budget) cyto_refund(budget, sizeof(chunk));
+    free(cache->newest);
+    cache->newest = older;
+  }
+}
+
+void fast_free_code(code_cache *cache) {
+  if (!cache) return;
+  free_chunks(cache, NULL);
+  free(cache->contexts.items);
+  free(cache->versions.items);
+  free(cache->buckets.items);
+  free(cache);
+}
+
+// Programs go cold again, so that a working set too large for the cache is mostly interpreted
+// instead of translated over and over.
+static void empty(machine *m) {
+  code_cache *cache = m->code;
+  free_chunks(cache, m->home->memory.budget);
+  memset(cache->buckets.items, 0, cache->buckets.capacity * sizeof *cache->buckets.items);
+  memset(cache->constant_buckets, 0, sizeof cache->constant_buckets);
+  memset(m->threaded.shortcuts, 0, sizeof m->threaded.shortcuts);
+  memset(m->heat, 0, m->home->setup->program_count * sizeof *m->heat);
+}
+
+static bool is_full(const machine *m) {
+  const uint64_t most_ops = m->home->setup->eager ? MOST_OPS_WHEN_TESTING : MOST_OPS;
+  return m->code->op_count > most_ops ||
+         m->code->constant_count > CONSTANTS - CONSTANTS_FOR_ONE_LINK;
+}
+
+bool fast_keep_cache(machine *m) {
+  if (m->code && !is_full(m)) return true;
+  allocator *memory = &m->home->memory;
+  if (m->code)
+    empty(m);
+  else
+    m->code = fast_allocate(memory, sizeof *m->code);
+
+  code_cache *cache = m->code;
+  if (!cache) return false;
+  if (!LIST_RESERVE(memory, cache->buckets, FIRST_BUCKETS)) {
+    free(cache);
+    m->code = NULL;
+    return false;
+  }
+  cache->contexts.count = cache->versions.count = 1;
+  cache->op_count = cache->constant_count = 0;
+  fast_constant(m, 0);
+  return false;
+}
+
+op *fast_reserve_ops(machine *m, uint32_t count) {
+  code_cache *cache = m->code;
+  if (!cache->newest || cache->newest->used + count > CHUNK_OPS) {
+    chunk *fresh = fast_allocate(&m->home->memory, sizeof *fresh);
+    if (!fresh) return NULL;
+    fresh->older = cache->newest;
+    cache->newest = fresh;
+  }
+  cache->op_count += count;
+  cache->newest->used += count;
+  return &cache->newest->ops[cache->newest->used - count];
+}
+
+uint32_t fast_save_context(machine *m, const context *known) {
+  code_cache *cache = m->code;
+  if (!LIST_RESERVE(&m->home->memory, cache->contexts, cache->contexts.count + 1)) return 0;
+  cache->contexts.items[cache->contexts.count] = *known;
+  return cache->contexts.count++;
+}
+
+static void file_version(code_cache *cache, uint32_t index) {
+  version *v = &cache->versions.items[index];
+  uint32_t *bucket = bucket_of(cache, v->program, v->address);
+  v->next = *bucket;
+  *bucket = index;
+}
+
+const version *fast_add_version(machine *m, version added) {
+  allocator *memory = &m->home->memory;
+  code_cache *cache = m->code;
+  const uint32_t index = cache->versions.count, buckets = cache->buckets.capacity;
+  if (!LIST_RESERVE(memory, cache->versions, index + 1) ||
+      !LIST_RESERVE(memory, cache->buckets, index + 1))
+    return NULL;
+  if (cache->buckets.capacity != buckets) {
+    memset(cache->buckets.items, 0, buckets * sizeof *cache->buckets.items);
+    for (uint32_t older = 1; older < index; older++) file_version(cache, older);
+  }
+  cache->versions.items[cache->versions.count++] = added;
+  file_version(cache, index);
+  return &cache->versions.items[index];
+}
+
+uint16_t fast_constant(machine *m, uint32_t value) {
+  code_cache *cache = m->code;
+  for (uint32_t probe = value * 0x9E3779B9u >> 16;; probe++) {
+    uint16_t *slot = &cache->constant_buckets[probe % (2 * CONSTANTS)];
+    if (!*slot) {
+      *slot = (uint16_t)(ZERO + cache->constant_count);
+      m->threaded.constants[cache->constant_count++] = value;
+    }
+    if (m->threaded.constants[*slot - ZERO] == value) return *slot;
+  }
+}

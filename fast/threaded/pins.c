@@ -1,0 +1,138 @@
+// Which registers a loop or a function should have in pins.
+#include "fast/threaded/builder.h"
+
+enum { MOST_SURVEYED = 256, FUNCTION_SURVEYED = 48 }; // instructions
+
+// Scores are roughly the cycles saved in one pass.
+enum {
+  WRITE_GAIN = 3, // a result in a slot takes a store and a load to reach its reader
+  READ_GAIN = 1,
+  MOVE_COST = 3,     // of passing an operand between a pin and its slot
+  EXCHANGE_COST = 12 // of changing a pin's register and changing it back
+};
+
+typedef enum { INTEGER, FLOAT, PIN_CLASSES } pin_class;
+
+typedef struct survey {
+  int scores[PIN_CLASSES][CYTO_REGISTERS];
+  uint64_t written;
+  bool innermost;
+} survey;
+
+static pin_class class_of(uint32_t pin) { return pin < INT_PINS ? INTEGER : FLOAT; }
+
+/// Whether a node has a handler with this operand in a pin of this class.
+static bool accepts_pin(node n, uint32_t operand, pin_class class) {
+  n.form.homes[operand] = class == INTEGER ? 0 : INT_PINS;
+  if (fast_find_handler(&n, 1, false)) return true;
+  n.form.homes[D] = n.form.homes[A] = n.form.homes[operand]; // some have one only in place
+  return operand == D && fast_find_handler(&n, 1, false);
+}
+
+static void score_use(survey *found, const node *n, uint32_t operand, uint16_t slot) {
+  if (slot >= CYTO_REGISTERS) return;
+  for (pin_class class = 0; class < PIN_CLASSES; class ++) {
+    const int gain = operand == D ? WRITE_GAIN : READ_GAIN;
+    found->scores[class][slot] += accepts_pin(*n, operand, class) ? gain : -MOVE_COST;
+  }
+}
+
+/// Whether a result goes straight to the next operation within one handler, which a pin would
+/// prevent and not improve on. A register that is updated in place is no such temporary.
+static bool is_temporary(const node *n) {
+  const uint16_t result = n->fields.d;
+  return result != n->fields.a && result != n->fields.b &&
+         (n[1].fields.a == result || n[1].fields.b == result) && fast_find_handler(n, 2, true);
+}
+
+static void score_nodes(survey *found, const builder *b) {
+  uint16_t temporary = SCRATCH;
+  for (const node *n = b->nodes; n < b->nodes + b->count; n++) {
+    if (n->form.kind == GENERAL) {
+      FOR_EACH_BIT(reg, n->fields.d) {
+        for (pin_class class = 0; class < PIN_CLASSES; class ++)
+          found->scores[class][reg] -= 2 * MOVE_COST;
+      }
+      continue;
+    }
+    if (n->fields.a != temporary) score_use(found, n, A, n->fields.a);
+    if (n->fields.b != temporary) score_use(found, n, B, n->fields.b);
+    temporary = n + 1 < b->nodes + b->count && is_temporary(n) ? n->fields.d : SCRATCH;
+    if (temporary == SCRATCH) score_use(found, n, D, n->fields.d);
+  }
+}
+
+/// Lowers the instructions in address order, whatever their jumps, and scores the operations.
+static survey survey_code(machine *m, uint32_t head, uint32_t tail) {
+  survey found = {.innermost = tail != NO_ADDRESS};
+  const context unpinned = fast_empty_context();
+  const uint32_t most = found.innermost ? MOST_SURVEYED : FUNCTION_SURVEYED;
+  builder b;
+  fast_begin(&b, m, &unpinned, head);
+  b.surveying = true;
+  for (uint32_t pc = head; pc <= tail && b.steps < most;) {
+    const cyto_instruction i = cyto_decode(m->program, pc);
+    if (i.size == 0) break;
+    const uint32_t target = cyto_jump_target(i, pc);
+    const bool jumps = i.operation >= CYTO_JMP && i.operation <= CYTO_JNE;
+    if (jumps && target > head && target <= pc) found.innermost = false;
+    b.pc = pc;
+    fast_lower(&b, false);
+    pc += i.size;
+    if (b.count < ENOUGH_NODES) continue;
+    score_nodes(&found, &b);
+    b.count = 0;
+  }
+  score_nodes(&found, &b);
+  found.written = b.written;
+  return found;
+}
+
+static int score_in(const survey *found, uint32_t pin, uint8_t reg) {
+  return reg == SCRATCH ? 0 : found->scores[class_of(pin)][reg];
+}
+
+/// Makes the one change of a pin that gains most, if any is worth it.
+static bool improve_pins(const survey *found, uint8_t *pinned) {
+  int best_gain = 0;
+  uint32_t best_pin = 0;
+  uint8_t best_reg = SCRATCH;
+  for (uint8_t reg = 0; reg <= CYTO_REGISTERS; reg++) {
+    const uint8_t candidate = reg < CYTO_REGISTERS ? reg : SCRATCH;
+    const uint8_t *held = reg < CYTO_REGISTERS ? memchr(pinned, reg, PINS) : NULL;
+    const int now = held ? score_in(found, (uint32_t)(held - pinned), reg) : 0;
+    for (uint32_t pin = 0; pin < PINS; pin++) {
+      // An innermost loop spreads the cost of a change over its iterations.
+      const bool is_free = pinned[pin] == SCRATCH && !held;
+      const int cost = is_free || found->innermost ? READ_GAIN : EXCHANGE_COST;
+      const int gain =
+          score_in(found, pin, candidate) - now - score_in(found, pin, pinned[pin]) - cost;
+      if (gain <= best_gain || pinned[pin] == candidate) continue;
+      best_gain = gain;
+      best_pin = pin;
+      best_reg = candidate;
+    }
+  }
+  if (best_gain == 0) return false;
+  for (uint32_t pin = 0; pin < PINS; pin++)
+    if (pinned[pin] == best_reg) pinned[pin] = SCRATCH;
+  pinned[best_pin] = best_reg;
+  return true;
+}
+
+void fast_adapt(machine *m, context *known, uint32_t head, uint32_t tail) {
+  survey found = survey_code(m, head, tail);
+
+  // An assignment that the code repeats can stay deferred for good. Any other is made once, so that
+  // it does not multiply the versions.
+  const uint64_t registers = found.written & 0xFFFF;
+  FOR_EACH_BIT(variable, known->deferred & ~(found.written | registers << FIRST_DOUBT)) {
+    fast_undefer(known, variable);
+  }
+
+  // A register that is only read is never waited for, so it gains little from a pin.
+  for (pin_class class = 0; class < PIN_CLASSES; class ++) FOR_EACH_BIT(reg, ~registers & 0xFFFF) {
+      if (found.scores[class][reg] > READ_GAIN) found.scores[class][reg] = READ_GAIN;
+    }
+  while (improve_pins(&found, known->pinned)) continue;
+}

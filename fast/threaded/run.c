@@ -1,0 +1,43 @@
+// Runs threaded code, and does what it leaves for: translating on, and rebuilding the agent's state.
+#include "fast/threaded/builder.h"
+
+/// Makes the machine's slots what the plain interpreter would have left.
+static void restore(machine *m, const context *known) {
+  uint32_t *slots = (uint32_t *)m;
+  for (uint32_t pin = 0; pin < PINS; pin++) slots[known->pinned[pin]] = m->threaded.pins[pin];
+  FOR_EACH_BIT(variable, known->deferred) { slots[variable] = slots[known->source[variable]]; }
+  m->doubted |= known->doubtful != 0;
+  m->stack_doubted |= (known->doubtful & STACK_DOUBT) != 0;
+}
+
+/// Links the edge that was taken to `pc`. NULL if the cache had to be emptied, or memory ran out.
+static op *follow(machine *m, op *from) {
+  if (!fast_keep_cache(m)) return NULL;
+  op *target = fast_link(m, from, m->self.pc);
+  if (from->address != NO_ADDRESS)
+    from->target = target;
+  else if (target)
+    *shortcut_for(&m->threaded, m->self.pc, from->context) =
+        (shortcut){m->self.pc, from->context, target};
+  return target;
+}
+
+verdict fast_run_threaded(machine *m, uint32_t *steps) {
+  const version *entry = fast_entry_version(m);
+  op *code = entry ? entry->code : NULL;
+  for (uint32_t known = entry ? entry->context : 0; code;) {
+    m->threaded.outcome = STEP_NEXT;
+    op *last = fast_enter(code, m, m->parameters.slice - *steps, context_at(m, known)->pinned);
+    known = last->context;
+    restore(m, context_at(m, known));
+    *steps = (uint32_t)(m->parameters.slice - m->threaded.budget);
+
+    if (m->threaded.outcome == STEP_JUMPED) break;
+    if (m->threaded.outcome != STEP_NEXT) return m->threaded.outcome;
+    m->self.pc = last->address == NO_ADDRESS ? m->threaded.destination : last->address;
+    if (m->threaded.budget <= 0 && last->edge == EDGE_CHECKPOINT) return STEP_CHECKPOINT;
+    code = m->threaded.budget > 0 ? follow(m, last) : NULL;
+  }
+  // The slice has had its steps and only lacks a checkpoint, or there is no code to go on with.
+  return fast_interpret(m, steps);
+}
