@@ -49,8 +49,6 @@ uint16_t fast_source_of(const builder *b, uint16_t variable) {
 void fast_undefer(context *known, uint64_t variable) {
   if (is_doubt(variable) && is_deferred(known, variable) && known->source[variable] == ZERO)
     known->doubtful &= ~doubt_bit(variable);
-  else if (is_doubt(variable) && is_deferred(known, variable))
-    known->doubtful |= doubt_bit(variable);
   known->deferred &= ~(1ull << variable);
   known->source[variable] = 0;
 }
@@ -79,6 +77,8 @@ void fast_assign(builder *b, uint16_t variable, uint16_t source) {
   const bool in_place = source == ZERO && is_zero_in_place(&b->known, variable);
   b->known.deferred = (b->known.deferred & ~(1ull << variable)) | (uint64_t)!in_place << variable;
   b->known.source[variable] = in_place ? 0 : source;
+  // From now on, not only once it is settled: leaving the code and coming back settles it too.
+  if (is_doubt(variable) && !in_place) b->known.doubtful |= doubt_bit(variable);
   b->written |= 1ull << variable;
 }
 
