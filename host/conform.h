@@ -21,6 +21,9 @@ typedef struct host_suite_file {
 extern const host_suite_file host_suite[];
 extern const size_t host_suite_size;
 
+/// Adds `element` to `array`, which takes it over. Dies if memory has run out.
+void host_append_json(json_t *array, json_t *element);
+
 /// Runs a vector in a world that has the `engine`, `threads` and `eager` of `config`.
 cyto_result host_run_vector(const host_vector *vector, cyto_config config, json_t **result,
                             cyto_error *error);

@@ -1,4 +1,6 @@
 // Runs a vector on one of the library's engines.
+#include "host/command/command.h"
+#include "host/command/json.h"
 #include "host/conform.h"
 #include "host/error.h"
 
@@ -7,15 +9,17 @@ enum { LEAST_AGENTS_LISTED = 16 };
 
 typedef struct recorder {
   json_t *output;
-  bool is_incomplete;
   uint32_t host_calls;
 } recorder;
+
+void host_append_json(json_t *array, json_t *element) {
+  if (json_array_append_new(array, element) != 0) host_die("out of memory");
+}
 
 static void record_output(void *context, const cyto_output *outputs, size_t count) {
   recorder *recorder = context;
   for (size_t i = 0; i < count; i++)
-    if (json_array_append_new(recorder->output, host_output_json(&outputs[i])) != 0)
-      recorder->is_incomplete = true;
+    host_append_json(recorder->output, host_record_json(&outputs[i]));
 }
 
 /// The function that `host` registers. Its result shows each argument, and the order of the calls.
@@ -33,18 +37,6 @@ static cyto_result write_preset(cyto_world *world, uint32_t agents, host_preset 
   for (uint32_t id = 0; id < agents; id++)
     HOST_TRY(cyto_write_register(world, id, 1, preset.index, &preset.cell, error));
   return CYTO_OK;
-}
-
-static json_t *agent_json(const cyto_agent *agent, cyto_wait waiting) {
-  json_t *values = json_array(), *doubts = json_array();
-  for (size_t i = 0; i < CYTO_REGISTERS; i++) {
-    json_array_append_new(values, json_integer(agent->registers[i].value));
-    json_array_append_new(doubts, json_integer(agent->registers[i].doubt));
-  }
-  return json_pack("{ss? ss? ss? sI sI sI so so}", "status", cyto_status_name(agent->status),
-                   "fault", cyto_fault_name(agent->fault), "waiting", cyto_wait_name(waiting), "pc",
-                   (json_int_t)agent->pc, "steps", (json_int_t)agent->steps, "atp",
-                   (json_int_t)agent->atp, "registers", values, "doubts", doubts);
 }
 
 static uint32_t agents_to_list(const host_vector *vector, uint32_t agents) {
@@ -65,19 +57,14 @@ static cyto_result run_world(const host_vector *vector, cyto_world *world, recor
   if (vector->pause) HOST_TRY(cyto_run(world, vector->pause, &summary, error));
   HOST_TRY(cyto_run(world, vector->ticks, &summary, error));
 
-  json_auto_t *list = json_array();
-  for (uint32_t id = 0, count = agents_to_list(vector, agents); id < count; id++) {
-    cyto_agent agent;
-    cyto_wait waiting;
-    HOST_TRY(cyto_read_agent(world, id, &agent, &waiting, error));
-    if (json_array_append_new(list, agent_json(&agent, waiting)) != 0)
-      recorder->is_incomplete = true;
-  }
-  if (!recorder->is_incomplete)
-    *result = json_pack("{ss sI sI sO sO}", "outcome", cyto_outcome_name(summary.outcome), "ticks",
-                        (json_int_t)summary.ticks, "steps", (json_int_t)summary.steps, "agents",
-                        list, "output", recorder->output);
-  return *result ? CYTO_OK : HOST_FAIL(error, CYTO_ERROR_MEMORY, "out of memory");
+  json_t *list = json_array();
+  for (uint32_t id = 0, count = agents_to_list(vector, agents); id < count; id++)
+    host_append_json(list, host_agent_json(world, id));
+  *result = host_allocated(host_summary_json(&summary));
+  if (json_object_set_new(*result, "agents", list) != 0 ||
+      json_object_set(*result, "output", recorder->output) != 0)
+    host_die("out of memory");
+  return CYTO_OK;
 }
 
 cyto_result host_run_vector(const host_vector *vector, cyto_config config, json_t **result,

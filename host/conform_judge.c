@@ -2,6 +2,8 @@
 // program, so any part of it may be missing or of the wrong type.
 #include "host/conform.h"
 
+#include "host/command/json.h"
+
 #include <string.h>
 
 typedef struct judge {
@@ -76,7 +78,9 @@ static bool has_members(json_t *expected, const json_t *actual) {
 
 /// Reports only the first record that differs, since one that is missing shifts all the rest.
 static void check_output(judge *judge) {
-  const json_t *wanted = judge->vector->output;
+  json_auto_t *wanted = json_array();
+  for (size_t i = 0; i < judge->vector->output_count; i++)
+    host_append_json(wanted, host_record_json(&judge->vector->outputs[i]));
   const json_t *records = json_object_get(judge->result, "output");
   size_t same = 0;
   while (has_members(json_array_get(wanted, same), json_array_get(records, same))) same++;

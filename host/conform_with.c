@@ -17,6 +17,7 @@
 
 enum {
   OUTPUT_LIMIT = 64 << 20,                 // bytes
+  EXIT_POLL = 200,                         // microseconds
   MOST_OPTIONS = HOST_PARAMETER_COUNT + 1, // with --ticks
   SHELL_WORDS = 5,                         // sh -c SCRIPT sh FILE
 };
@@ -35,7 +36,7 @@ typedef struct child {
   int output;
   int64_t deadline; // in milliseconds
   size_t received;
-  enum { RUNNING, TOO_SLOW, TOO_LONG } state;
+  enum { RUNNING, CLOSED, TOO_SLOW, TOO_LONG } state;
 } child;
 
 static int64_t milliseconds(void) {
@@ -127,17 +128,28 @@ static size_t receive(void *buffer, size_t size, void *context) {
       child->state = TOO_LONG;
     } else if (poll(&wanted, 1, (int)left) > 0) {
       const ssize_t count = read(child->output, buffer, size);
-      if (count <= 0) break;
-      child->received += (size_t)count;
-      return (size_t)count;
+      if (count > 0) {
+        child->received += (size_t)count;
+        return (size_t)count;
+      }
+      child->state = CLOSED;
     }
   }
   return 0;
 }
 
+/// Leaves the child unreaped, so that no other process can get its id.
+static bool has_exited(const child *child) {
+  siginfo_t info = {0};
+  return waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
 /// Ends what is left of the child, and returns its wait status.
 static int finish(const child *child) {
-  // A process that is already exiting keeps its own status.
+  // A command may close its output before it has cleaned up.
+  while (child->state == CLOSED && !has_exited(child) && !stopped_by &&
+         milliseconds() < child->deadline)
+    usleep(EXIT_POLL);
   kill(-child->id, SIGKILL);
   close(child->output);
   int status = 0;

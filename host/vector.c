@@ -28,6 +28,7 @@ typedef struct test_case {
 typedef struct reader {
   line *lines; // without blank lines and comments
   size_t line_count;
+  size_t case_count;
   host_vectors *vectors;
   uint32_t line;     // the one that an error is about
   uint32_t row_line; // the row being made into a vector, or 0
@@ -74,6 +75,11 @@ static cyto_result add_line(reader *reader, char *text, size_t length) {
 
   const char *name = *text == '|' ? "|" : host_take_word(&text, HOST_BLANKS);
   const line added = {name, text + strspn(text, HOST_BLANKS), reader->line};
+  // A case with a table counts as its rows alone.
+  reader->case_count += has_key(&added, "case") || has_key(&added, "row");
+  if (reader->case_count && has_key(&added, "table")) reader->case_count--;
+  if (reader->case_count > HOST_VECTOR_CASES)
+    return HOST_BAD_INPUT(reader->error, "a file has at most %d cases", HOST_VECTOR_CASES);
   HOST_APPEND(reader->lines, reader->line_count, added, reader->error);
   return CYTO_OK;
 }
@@ -167,13 +173,12 @@ static cyto_result read_stage(host_draft *draft, test_case *test, const row *row
 static cyto_result fill_draft(host_draft *draft, test_case *test, const row *row) {
   host_vector *vector = draft->vector;
   vector->name = name_vector(test, row);
-  vector->output = json_array();
-  if (!vector->name || !vector->output) return HOST_OUT_OF_MEMORY(draft->error);
+  if (!vector->name) return HOST_OUT_OF_MEMORY(draft->error);
   HOST_TRY(host_draft_program(draft, ""));
   HOST_TRY(read_stage(draft, test, row, WORLD));
   HOST_TRY(host_draft_finish_world(draft));
   HOST_TRY(read_stage(draft, test, row, EXPECTATIONS));
-  if (vector->expectation_count || json_array_size(vector->output)) return CYTO_OK;
+  if (vector->expectation_count || vector->output_count) return CYTO_OK;
   return HOST_BAD_INPUT(draft->error, "this case expects nothing");
 }
 
@@ -276,7 +281,7 @@ cyto_result host_read_vectors(const char *text, size_t size, host_vectors *vecto
 static void free_vector(host_vector *vector) {
   for (uint32_t i = 0; i < vector->program_count; i++) cyto_assembly_free(vector->programs[i]);
   for (size_t i = 0; i < vector->expectation_count; i++) json_decref(vector->expectations[i].value);
-  json_decref(vector->output);
+  free(vector->outputs);
   free(vector->expectations);
   free(vector->presets);
   free(vector->name);

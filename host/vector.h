@@ -9,6 +9,7 @@
 #include <jansson.h>
 
 enum {
+  HOST_VECTOR_CASES = 50000, // in one file, with each row counted
   HOST_VECTOR_PROGRAMS = 16,
   HOST_VECTOR_AGENTS = 1024, // expectations are about agents below this id
   HOST_VECTOR_TICKS = 1000,  // the tick limit of a case that sets none
@@ -46,7 +47,8 @@ typedef struct host_vector {
 
   host_expectation *expectations;
   size_t expectation_count;
-  json_t *output; // every record, as in that object
+  cyto_output *outputs; // every record
+  size_t output_count;
   uint32_t output_line;
 } host_vector;
 
@@ -63,8 +65,5 @@ void host_free_vectors(host_vectors *vectors);
 /// Whether it needs more than one program and the world's parameters, which is all that the
 /// protocol for other implementations can give.
 bool host_vector_needs_library(const host_vector *vector);
-
-/// One element of "output". NULL if memory runs out.
-json_t *host_output_json(const cyto_output *output);
 
 #endif

@@ -122,12 +122,6 @@ cyto_result host_draft_expect(host_draft *draft, char *text) {
   return ends_with_field ? CYTO_OK : HOST_BAD_INPUT(draft->error, "expected FIELD=VALUE");
 }
 
-json_t *host_output_json(const cyto_output *output) {
-  return json_pack("{sI sI ss sI sI}", "tick", (json_int_t)output->tick, "agent",
-                   (json_int_t)output->agent, "kind", kinds((int)output->kind), "value",
-                   (json_int_t)output->cell.value, "doubt", (json_int_t)output->cell.doubt);
-}
-
 static cyto_result read_record(char *text, cyto_output *record, cyto_error *error) {
   const char *tick = host_take_word(&text, HOST_BLANKS);
   const char *agent = host_take_word(&text, HOST_BLANKS);
@@ -147,12 +141,11 @@ static cyto_result read_record(char *text, cyto_output *record, cyto_error *erro
 
 cyto_result host_draft_output(host_draft *draft, char *text) {
   host_vector *vector = draft->vector;
-  if (json_array_size(vector->output) == 0) vector->output_line = draft->line;
+  if (vector->output_count == 0) vector->output_line = draft->line;
   while (text) {
     cyto_output record;
     HOST_TRY(read_record(strsep(&text, ","), &record, draft->error));
-    if (json_array_append_new(vector->output, host_output_json(&record)) != 0)
-      return HOST_OUT_OF_MEMORY(draft->error);
+    HOST_APPEND(vector->outputs, vector->output_count, record, draft->error);
   }
   return CYTO_OK;
 }

@@ -127,6 +127,21 @@ Test(conform_command, explains_a_command_that_gives_no_result) {
   }
 }
 
+Test(conform_command, a_command_may_finish_after_closing_its_output) {
+  test_write_file("vm", "exec >&-; sleep 0.1; exit 3");
+  EXPECT_CONTAINS(conform(one_case, "--with 'exec sh vm'").output, "exited with status 3");
+}
+
+Test(conform_command, a_signal_ends_the_command_and_removes_its_file) {
+  test_write_file("vm", "echo $$ > id; kill -TERM $PPID; exec sleep 60");
+  test_write_file("my.vec", one_case);
+  const test_result result = test_shell(
+      "cd \"$SCRATCH\" && mkdir tmp && TMPDIR=tmp cyto conform --with 'exec sh vm' my.vec;"
+      "echo $?; ls -A tmp; test ! -e /proc/$(cat id)");
+  cr_expect_eq(result.status, 0);
+  cr_expect_str_eq(result.output, "143\n");
+}
+
 Test(conform_command, gives_up_on_a_command_that_never_works) {
   const test_result result = test_shell("cyto conform --with false");
   cr_expect_eq(result.status, 2);

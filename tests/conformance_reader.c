@@ -118,6 +118,11 @@ Test(vector_reader, refuses_what_passes_its_limits) {
   }
   expect_refused(programs, strlen(programs), "at most 16 programs");
   expect_refused(columns, strlen(columns), "at most 32 columns");
+
+  char *cases = test_format("%s", "case a\n");
+  for (int count = 1; count <= HOST_VECTOR_CASES; count *= 2)
+    cases = test_format("%s%s", cases, cases);
+  expect_refused(cases, strlen(cases), "at most 50000 cases");
 }
 
 Test(vector_reader, reads_files_as_editors_save_them) {
