@@ -132,6 +132,13 @@ FAMILY(write_output, CYTO_DEBUG, CYTO_PUTF, CYTO_PUTC)
 FAMILY(write_host_calls, CYTO_SYSCALL)
 FAMILY(write_pause, CYTO_YIELD, CYTO_BARRIER, CYTO_BARRIER)
 
+/// One operation many times, which fills gene slots, antibodies, the heap, outbox or credit.
+static void write_burst(fuzz_writer *writer) {
+  const cyto_operation operation =
+      ANY(CYTO_GENE_EXPR, CYTO_QUARANTINE, CYTO_MALLOC, CYTO_STORE, CYTO_TELL, CYTO_BROADCAST);
+  for (uint32_t count = ANY(6, 10, 18); count--;) fuzz_write_operation(writer, operation);
+}
+
 static void write_atomic(fuzz_writer *writer) {
   const uint32_t kinds = CYTO_ATOMIC_CAS - CYTO_ATOMIC_ADD + 1;
   fuzz_write_operation(writer, CYTO_ATOMIC_ADD + fuzz_below(writer->random, kinds));
@@ -401,6 +408,7 @@ static const struct fragment {
     {write_output, 2, ENDS_SLICE},
     {write_host_calls, 1, ENDS_SLICE},
     {write_pause, 3, ENDS_SLICE},
+    {write_burst, 1, PLAIN},
 };
 _Static_assert(FUZZ_COUNT(fragments) <= 64, "`kinds` has a bit for each");
 
