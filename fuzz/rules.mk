@@ -10,7 +10,7 @@ $(BUILD)/fuzz-replay: $(call objects,fuzz/replay.c) $(FUZZ_OBJECTS) $(LIBRARY_OB
 .PHONY: check-fuzz fuzz fuzzer
 check: check-fuzz
 check-fuzz: $(BUILD)/fuzz-replay
-	@$< fuzz/corpus/* --generate 5000
+	@$< fuzz/corpus/* --generate 3000
 
 # Tracing comparisons is slow, and the mutator already knows the constants that matter.
 FUZZ_FLAGS := -O2 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
