@@ -6,6 +6,11 @@
 #include "fast/define/values.h"
 #include "spec/engine.h"
 
+#ifdef GPU_RACE_CHECK
+#include <thread>
+#include <vector>
+#endif
+
 #ifdef __CUDACC__
 #define GPU_NAMESPACE gpu_device
 #define GPU_ENGINE gpu_engine
@@ -25,30 +30,44 @@ constexpr uint32_t BLOCK_THREADS = 128;
 template <class T> GPU_CODE T smaller(T a, T b) { return b < a ? b : a; }
 template <class T> GPU_CODE T larger(T a, T b) { return a < b ? b : a; }
 
-// Each atomic returns the old value. The host runs one thread at a time, so it needs no locks.
-
 template <class T> GPU_CODE T replace(T *word, T value) {
   const T old = *word;
   *word = value;
   return old;
 }
+
+// Each atomic returns the old value.
+
+#define HOST_ATOMIC(word, new_value) host_atomic(word, [=](auto old) { return new_value; })
+template <class T, class Change> T host_atomic(T *word, Change change) {
+#ifdef GPU_RACE_CHECK
+  T old = __atomic_load_n(word, __ATOMIC_RELAXED);
+  while (!__atomic_compare_exchange_n(word, &old, change(old), true, __ATOMIC_RELAXED,
+                                      __ATOMIC_RELAXED))
+    continue;
+  return old;
+#else
+  return replace(word, change(*word)); // one thread runs at a time
+#endif
+}
+
 GPU_CODE uint32_t atomic_add(uint32_t *word, uint32_t amount) {
-  return ON_DEVICE_OR_HOST(atomicAdd(word, amount), replace(word, *word + amount));
+  return ON_DEVICE_OR_HOST(atomicAdd(word, amount), HOST_ATOMIC(word, old + amount));
 }
 GPU_CODE uint64_t atomic_add(uint64_t *word, uint64_t amount) {
   return ON_DEVICE_OR_HOST(atomicAdd((unsigned long long *)word, (unsigned long long)amount),
-                           replace(word, *word + amount));
+                           HOST_ATOMIC(word, old + amount));
 }
 GPU_CODE uint32_t atomic_decrement(uint32_t *word) { return atomic_add(word, UINT32_MAX); }
 GPU_CODE uint32_t atomic_min(uint32_t *word, uint32_t value) {
-  return ON_DEVICE_OR_HOST(atomicMin(word, value), replace(word, smaller(*word, value)));
+  return ON_DEVICE_OR_HOST(atomicMin(word, value), HOST_ATOMIC(word, smaller(old, value)));
 }
 GPU_CODE uint32_t atomic_max(uint32_t *word, uint32_t value) {
-  return ON_DEVICE_OR_HOST(atomicMax(word, value), replace(word, larger(*word, value)));
+  return ON_DEVICE_OR_HOST(atomicMax(word, value), HOST_ATOMIC(word, larger(old, value)));
 }
 GPU_CODE uint32_t atomic_cas(uint32_t *word, uint32_t expected, uint32_t value) {
   return ON_DEVICE_OR_HOST(atomicCAS(word, expected, value),
-                           replace(word, *word == expected ? value : *word));
+                           HOST_ATOMIC(word, old == expected ? value : old));
 }
 
 /// What this engine throws. It is caught in engine.cu. A want of host memory has no message.
@@ -96,7 +115,7 @@ private:
   [[noreturn]] void refuse(uint64_t bytes) const;
   uint64_t held = 0; // bytes of device memory
 #else
-  uint64_t shuffle; // decides the order of the next launch's threads
+  [[maybe_unused]] uint64_t shuffle; // decides the order of the next launch's threads
 #endif
 };
 
@@ -119,6 +138,23 @@ void device::launch(uint64_t threads, const State &state, Arguments... arguments
   const auto blocks = (uint32_t)((threads + BLOCK_THREADS - 1) / BLOCK_THREADS);
   kernel<Kernel, State, Arguments...><<<blocks, BLOCK_THREADS>>>(threads, state, arguments...);
   check_launch();
+}
+
+#elif defined(GPU_RACE_CHECK)
+
+// Neighbouring threads really run at once, so that ThreadSanitizer sees what would race on a device.
+template <class Kernel, class State, class... Arguments>
+void device::launch(uint64_t threads, const State &state, Arguments... arguments) {
+  constexpr uint64_t stride = 5;
+  const auto work = [&](uint64_t first) {
+    for (uint64_t thread = first; thread < threads; thread += stride)
+      Kernel::run(state, thread, arguments...);
+  };
+  std::vector<std::thread> workers;
+  for (uint64_t first = 1; first < smaller(threads, stride); first++)
+    workers.emplace_back(work, first);
+  work(0);
+  for (std::thread &worker : workers) worker.join();
 }
 
 #else

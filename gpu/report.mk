@@ -24,6 +24,7 @@ gpu-report-folder: $(REPORT_PROGRAMS)
 	@cp -R tests/gpu_worlds $(REPORT)/worlds
 	@cp -R fuzz/corpus $(REPORT)/corpus
 	@cp gpu/report.sh $(REPORT)/run
+	@cp gpu/compare.sh $(REPORT)/compare
 	@{ git describe --always --dirty 2>/dev/null || echo unknown; } > $(REPORT)/version
 	@echo "$(REPORT) is ready: $$(du -sm $(REPORT) | cut -f1) MB."
 

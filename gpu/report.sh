@@ -1,4 +1,6 @@
-#!/bin/bash
+  for world in worlds/*.s; do
+    timed ./compare "$engine" "$world" 5003  ./cyto || status=1
+  done#!/bin/bash
 # Does all that needs a GPU, from the folder that `make gpu-report` fills, in under 8 minutes.
 #
 #   ./run [--rehearse]
@@ -28,14 +30,6 @@ timed() {
   return $status
 }
 
-# compare WORLD AGENTS [WRAPPER]...
-compare() {
-  local options
-  read -ra options < <(sed -n 's/^; Options://p' "$1")
-  echo "$1, $2 agents"
-  timed "${@:3}" ./cyto diff "$1" --engine ref --engine "$engine" --agents "$2" "${options[@]}"
-}
-
 conformance() { timed ./cyto conform --engine "$engine"; }
 
 fuzzing() {
@@ -50,7 +44,9 @@ fuzzing() {
 
 large_worlds() {
   local status=0
-  for world in worlds/*.s; do compare "$world" 250003 || status=1; done
+  for world in worlds/*.s; do
+    timed ./compare "$engine" "$world" 250003 ./cyto || status=1
+  done
   return $status
 }
 

@@ -19,6 +19,17 @@ $(BUILD)/tidy/gpu/%.cu.ok: gpu/%.cu $(GPU_HEADERS) .clang-tidy
 	  { cat $@.log; false; }
 	@mv $@.log $@
 
+# Looks for races between the threads of a kernel.
+.PHONY: gpu-races
+gpu-races: export TSAN_OPTIONS := halt_on_error=1
+gpu-races: RACES := $(BUILD)/races
+gpu-races:
+	@$(MAKE) BUILD=$(RACES) CC=clang-19 CXX=clang++-19 CUDA=no \
+	  CFLAGS='-O1 -g -fsanitize=thread -DGPU_RACE_CHECK' $(RACES)/cyto $(RACES)/fuzz-replay
+	@for world in tests/gpu_worlds/*.s; do \
+	  gpu/compare.sh gpu-host $$world 503 $(RACES)/cyto || exit; done
+	@$(RACES)/fuzz-replay --engine gpu-host --generate 300
+
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 CUDA ?= $(if $(NVCC),yes,no)
 

@@ -12,9 +12,7 @@ enum { AGENTS = 40003 };
 static void expect_agreement(const char *name) {
   FOR_EACH_GPU_ENGINE(engine) {
     const test_result result =
-        test_shell("world=tests/gpu_worlds/%s.s; cyto diff $world --engine ref --engine %s "
-                   "--agents %d $(sed -n 's/^; Options://p' $world)",
-                   name, engine, AGENTS);
+        test_shell("gpu/compare.sh %s tests/gpu_worlds/%s.s %d cyto", engine, name, AGENTS);
     cr_expect_eq(result.status, 0, "%s%s", result.output, result.errors);
     EXPECT_CONTAINS(result.output, "2 engines agree");
   }

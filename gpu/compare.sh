@@ -1,0 +1,9 @@
+#!/bin/bash
+# Compares an engine with the reference on one of the worlds in tests/gpu_worlds, each of which
+# names its own options.
+#
+#   gpu/compare.sh ENGINE WORLD AGENTS CYTO...
+set -eu
+read -ra options < <(sed -n 's/^; Options://p' "$2")
+echo "$2, $3 agents"
+exec "${@:4}" diff "$2" --engine ref --engine "$1" --agents "$3" "${options[@]}"
