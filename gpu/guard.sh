@@ -3,9 +3,7 @@
 #
 #   gpu/guard.sh FOLDER NVCC [FLAG]...
 set -euo pipefail
-folder=$1
-shift
-compile=("$@")
+folder=$1 nvcc=$2 flags=("${@:3}")
 mkdir -p "$folder"
 
 fail() {
@@ -17,7 +15,10 @@ fail() {
 # subtraction or multiplication that has no rounding mode.
 inexact() { grep -E '\.ftz|\.approx|div\.full|\b(fma|mad)\.[a-z.]*f32|\b(add|sub|mul)\.f32' "$1"; }
 
-keeps_to_registers() { grep -qE '^ *0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads' "$1"; }
+keeps_to_registers() {
+  "$nvcc" -cubin -arch=sm_90 -Xptxas -v "$1" -o "$1.cubin" 2>"$1.log" || fail "$(cat "$1.log")"
+  grep -qE '^ *0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads' "$1.log"
+}
 
 # First, each guard must catch a kernel that is wrong in its way.
 cat >"$folder/wrong.cu" <<'CUDA'
@@ -27,18 +28,21 @@ __global__ void wrong(float *x, int *index) {
   x[0] = local[index[64]] * x[1] + x[2] / x[3];
 }
 CUDA
-for flag in -fmad=true -ftz=true -prec-div=false; do
-  "${compile[0]}" -fmad=false "$flag" -ptx "$folder/wrong.cu" -o "$folder/wrong.ptx" 2>/dev/null
-  inexact "$folder/wrong.ptx" >/dev/null || fail "the float guard misses $flag"
+for wrong in -fmad=true '-fmad=false -ftz=true' '-fmad=false -prec-div=false'; do
+  read -ra options <<<"$wrong"
+  "$nvcc" "${options[@]}" -ptx "$folder/wrong.cu" -o "$folder/wrong.ptx"
+  inexact "$folder/wrong.ptx" >/dev/null || fail "the float guard misses $wrong"
 done
-"${compile[0]}" -cubin -arch=sm_90 -Xptxas -v "$folder/wrong.ptx" -o "$folder/wrong.cubin" 2>"$folder/wrong.log"
-! keeps_to_registers "$folder/wrong.log" || fail 'the guard misses a stack frame'
+! keeps_to_registers "$folder/wrong.ptx" || fail 'the guard misses a stack frame'
 
-"${compile[@]}" -ptx gpu/slice.cu -o "$folder/slice.ptx"
-! inexact "$folder/slice.ptx" || fail 'the slice kernel has those inexact float instructions'
-for instruction in {add,sub,mul,div,sqrt}.rn.f32 brx.idx; do
-  grep -qF "$instruction" "$folder/slice.ptx" || fail "the slice kernel has no $instruction"
+# The PTX that is shipped, and then the PTX from which the machine code is made.
+for target in compute_75 compute_90; do
+  "$nvcc" "${flags[@]}" -arch=$target -ptx gpu/slice.cu -o "$folder/slice.ptx"
+  ! inexact "$folder/slice.ptx" || fail 'the slice kernel has those inexact float instructions'
+  for instruction in {add,sub,mul,div,sqrt}.rn.f32 brx.idx; do
+    grep -qF "$instruction" "$folder/slice.ptx" || fail "the slice kernel has no $instruction"
+  done
 done
-"${compile[0]}" -cubin -arch=sm_90 -Xptxas -v "$folder/slice.ptx" -o "$folder/slice.cubin" 2>"$folder/slice.log"
-keeps_to_registers "$folder/slice.log" || fail "the slice kernel uses local memory: $(cat "$folder/slice.log")"
+keeps_to_registers "$folder/slice.ptx" ||
+  fail "the slice kernel uses local memory: $(cat "$folder/slice.ptx.log")"
 echo 'The slice kernel has exact floats, a jump table, no spills and no stack frame.'

@@ -14,8 +14,8 @@ $(REPORT)/populations: $(BUILD)/bench/populations
 $(REPORT)/populations: OWN_OBJECTS = $(BASELINE_OBJECTS) \
   $(call objects,tests/bench/populations.c tests/bench/measure.c)
 $(REPORT_PROGRAMS):
-	$(call say,LINK) $(CXX) $(CFLAGS) -s -static-libstdc++ -static-libgcc $(OWN_OBJECTS) \
-	  $(LIBRARY_OBJECTS) -l:libjansson.a -l:libxxhash.a $(LIBRARY_LIBS) -o $@
+	$(call say,LINK) $(CXX) $(CFLAGS) -s -static-libstdc++ -static-libgcc -Wl,--gc-sections \
+	  $(OWN_OBJECTS) $(LIBRARY_OBJECTS) -l:libjansson.a -l:libxxhash.a $(LIBRARY_LIBS) -o $@
 	@! readelf -d $@ | grep NEEDED | grep -vE '\[(lib(c|m|dl|rt|pthread)\.so|ld-linux)'
 
 .PHONY: gpu-report gpu-report-folder gpu-rehearsal

@@ -1,6 +1,4 @@
-  for world in worlds/*.s; do
-    timed ./compare "$engine" "$world" 5003  ./cyto || status=1
-  done#!/bin/bash
+#!/bin/bash
 # Does all that needs a GPU, from the folder that `make gpu-report` fills, in under 8 minutes.
 #
 #   ./run [--rehearse]
@@ -10,8 +8,8 @@
 set -uo pipefail
 
 case $* in
-'') engine=gpu name=gpu-report title='GPU report' ;;
---rehearse) engine=gpu-host name=gpu-rehearsal title='Host rehearsal (no figure here is from a GPU)' ;;
+'') engine=gpu runs=3 name=gpu-report title='GPU report' ;;
+--rehearse) engine=gpu-host runs=1 name=gpu-rehearsal title='Host rehearsal, with no GPU' ;;
 *) echo "usage: $0 [--rehearse]" >&2 && exit 2 ;;
 esac
 folder=$(dirname "$(realpath "$0")")
@@ -32,13 +30,14 @@ timed() {
 
 conformance() { timed ./cyto conform --engine "$engine"; }
 
+# Batch after batch, while another is likely to fit.
 fuzzing() {
-  local batch=500 seed=0 corpus
-  shopt -s nullglob
-  corpus=(corpus/*)
-  while ((seed == 0 || deadline - SECONDS > 30)); do
+  local batch=300 seed=0 corpus=(corpus/*) start took=0
+  while ((deadline - SECONDS > 2 * took + 5)); do
+    start=$SECONDS
     timed ./fuzz-replay --engine "$engine" "${corpus[@]}" --seed $seed --generate $batch || return
-    corpus=() seed=$((seed + batch)) batch=2000
+    corpus=() seed=$((seed + batch)) took=$((SECONDS - start))
+    ((took > 4)) || batch=$((2 * batch))
   done
 }
 
@@ -50,7 +49,7 @@ large_worlds() {
   return $status
 }
 
-benchmarks() { timed ./populations --engine "$engine" --runs "$([ "$engine" = gpu ] && echo 3 || echo 1)"; }
+benchmarks() { timed ./populations --engine "$engine" --runs "$runs"; }
 
 sanitizer() {
   local run=(compute-sanitizer --error-exitcode 1) status=0
@@ -58,7 +57,9 @@ sanitizer() {
   for tool in memcheck racecheck; do
     timed "${run[@]}" --tool $tool ./fuzz-replay --engine "$engine" --generate 30 || status=1
   done
-  for world in worlds/*.s; do compare "$world" 5003 "${run[@]}" --tool memcheck || status=1; done
+  for world in worlds/*.s; do
+    timed ./compare "$engine" "$world" 5003 "${run[@]}" --tool memcheck ./cyto || status=1
+  done
   return $status
 }
 

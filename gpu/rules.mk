@@ -48,7 +48,7 @@ TEST_LIBS += $(foreach name,DriverGetVersion GetDeviceCount Free Malloc MemGetIn
   -Xlinker --wrap=cuda$(name))
 
 # Machine code for the H100, and PTX that the driver compiles for any other GPU from Turing on.
-CUDA_TARGETS := -arch=compute_75 -code=sm_90,compute_75
+CUDA_TARGETS := -gencode arch=compute_90,code=sm_90 -gencode arch=compute_75,code=compute_75
 CUDA_FLAGS := -std=c++17 -O2 -I. -fmad=false -ftz=false -prec-div=true -prec-sqrt=true \
   --jump-table-density=50 -Werror all-warnings \
   -Xcompiler -Wall,-Wextra,-Werror,-fPIC,-fvisibility=hidden
@@ -58,7 +58,7 @@ $(BUILD)/obj/cuda/%.o: gpu/%.cu
 
 check: $(BUILD)/gpu/guard.ok
 $(BUILD)/gpu/guard.ok: gpu/guard.sh gpu/slice.cu gpu/rules.mk $(GPU_HEADERS)
-	@$< $(BUILD)/gpu/guard $(NVCC) $(CUDA_FLAGS) $(firstword $(CUDA_TARGETS)) && touch $@
+	@$< $(BUILD)/gpu/guard $(NVCC) $(CUDA_FLAGS) && touch $@
 
 else
 
