@@ -125,8 +125,9 @@ static void write_bare(fuzz_writer *writer, cyto_operation operation, uint8_t rd
   fuzz_random *random = writer->random;
   uint32_t immediate = fuzz_constant(random);
   // A service ignores a register that it does not use. Most leave it 0, as the assembler does.
-  const cyto_form uses = cyto_service_form(operation - CYTO_SERVICE_BASE);
-  if (operation >= CYTO_SERVICE_BASE && uses != CYTO_FORM_RR && !fuzz_one_in(random, 4)) rs = 0;
+  const cyto_form uses = operation > CYTO_INVALID ? cyto_service_form(operation - CYTO_SERVICE_BASE)
+                                                  : CYTO_FORM_UNKNOWN;
+  if ((uses == CYTO_FORM_R || uses == CYTO_FORM_NONE) && !fuzz_one_in(random, 4)) rs = 0;
   if (operation == CYTO_SYSCALL)
     immediate = CYTO_FIRST_HOST_CALL + fuzz_below(random, CYTO_HOST_CALLS);
   fuzz_emit_instruction(writer, (cyto_instruction){operation, rd, rs, 0, (int32_t)immediate});
