@@ -98,7 +98,11 @@ struct op {
   uint32_t context; // what holds there, by index in the code cache
 };
 
-/// A remembered target of a JUMP_TO.
+/// A JUMP_TO is followed by this many operations that never run. They hold the `address` and `target`
+/// of the first places that it went to, and NO_ADDRESS until then.
+enum { GUESSES = 2 };
+
+/// A later target of a JUMP_TO.
 typedef struct shortcut {
   uint32_t address, context;
   op *target;

@@ -27,7 +27,7 @@ HANDLER(fast_run_general) {
   const verdict outcome = fast_step(m);
   if (LIKELY(outcome == STEP_NEXT)) {
     REQUIRE(0, SLOT(0, a) == 0)
-    GO(ip + 1);
+    GO(ip + 1)
   }
   m->threaded.outcome = outcome;
   budget -= ip->steps - !completed(outcome);

@@ -21,13 +21,17 @@ HANDLER(fast_run_general);
 #define TAIL_CALL(function, at)            \
   MUST_TAIL return function(at, m, budget, \
                             recent EACH_INT_PIN(INT_ARGUMENT) EACH_FLOAT_PIN(FLOAT_ARGUMENT))
-#define GO(at) TAIL_CALL((at)->run, at)
+#define GO(at)              \
+  {                         \
+    ip = at;                \
+    TAIL_CALL(ip->run, ip); \
+  }
 
 #define BEGIN(name)                                   \
   __attribute__((aligned(32))) static HANDLER(name) { \
     __attribute__((unused)) uint32_t last;
 #define END(count) \
-  GO(ip + count);  \
+  GO(ip + count)   \
   }
 
 // Operands. A float pin is read and written as bits too; the compiler drops the round trip.
@@ -48,18 +52,15 @@ CYTO_INLINE op *opaque(op *pointer) {
 
 // A loop's edge goes where it went before. Going on from `recent`, which is already in a register,
 // the next iteration need not wait for the target to load.
-#define TAKE_EDGE(k)                                \
-  {                                                 \
-    budget -= ip[k].steps;                          \
-    if (LIKELY(budget > 0)) {                       \
-      if (LIKELY(opaque(ip[k].target) == recent)) { \
-        ip = opaque(recent);                        \
-        GO(ip);                                     \
-      }                                             \
-      recent = ip[k].target;                        \
-      if (LIKELY(recent)) GO(recent);               \
-    }                                               \
-    TAIL_CALL(fast_leave, ip + k);                  \
+#define TAKE_EDGE(k)                                                 \
+  {                                                                  \
+    budget -= ip[k].steps;                                           \
+    if (LIKELY(budget > 0)) {                                        \
+      if (LIKELY(opaque(ip[k].target) == recent)) GO(opaque(recent)) \
+      recent = ip[k].target;                                         \
+      if (LIKELY(recent)) GO(recent)                                 \
+    }                                                                \
+    TAIL_CALL(fast_leave, ip + k);                                   \
   }
 #define REQUIRE(k, condition) \
   if (UNLIKELY(!(condition))) TAIL_CALL(fast_take_edge, ip + k);
@@ -74,15 +75,18 @@ CYTO_INLINE op *opaque(op *pointer) {
 #define UNLESS(k, NAME, d, a, b) \
   if (!value_##NAME(GET(a), GET(b))) TAKE_EDGE(k)
 
-#define JUMP_INDIRECT(k, NAME, d, a, b)                                                    \
-  {                                                                                        \
-    const shortcut *known = shortcut_for(&m->threaded, GET(a), ip[k].context);             \
-    budget -= ip[k].steps;                                                                 \
-    if (LIKELY(budget > 0 && known->address == GET(a) && known->context == ip[k].context)) \
-      GO(known->target);                                                                   \
-    m->threaded.destination = GET(a);                                                      \
-    TAIL_CALL(fast_leave, ip + k);                                                         \
-  }
+// The guesses are branches that the processor predicts, while a shortcut must be waited for.
+_Static_assert(GUESSES == 2, "JUMP_INDIRECT tries each");
+#define JUMP_INDIRECT(k, NAME, d, a, b)                                                        \
+  budget -= ip[k].steps;                                                                       \
+  if (LIKELY(budget > 0)) {                                                                    \
+    if (GET(a) == ip[k + 1].address) GO(opaque(ip[k + 1].target))                              \
+    if (GET(a) == ip[k + 2].address) GO(opaque(ip[k + 2].target))                              \
+    const shortcut *known = shortcut_for(&m->threaded, GET(a), ip[k].context);                 \
+    if (LIKELY(known->address == GET(a) && known->context == ip[k].context)) GO(known->target) \
+  }                                                                                            \
+  m->threaded.destination = GET(a);                                                            \
+  TAIL_CALL(fast_leave, ip + k);
 
 #define INTERPRET(k, NAME, d, a, b) TAIL_CALL(fast_run_general, ip + k);
 

@@ -208,6 +208,8 @@ static void push_return_address(builder *b, cyto_instruction i) {
 static void jump_to_slot(builder *b, uint16_t slot) {
   fast_emit(b, JUMP_TO, SCRATCH, slot, SCRATCH);
   give_jump_edge(b, NO_ADDRESS, true);
+  for (uint32_t k = 0; k < GUESSES; k++)
+    fast_emit(b, CYTO_JMP, SCRATCH, SCRATCH, SCRATCH)->fields.address = NO_ADDRESS;
 }
 
 static bool lower_indirect(builder *b, cyto_instruction i) {

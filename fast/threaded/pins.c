@@ -15,7 +15,8 @@ typedef enum { INTEGER, FLOAT, PIN_CLASSES } pin_class;
 
 typedef struct survey {
   int scores[PIN_CLASSES][CYTO_REGISTERS];
-  uint64_t written;
+  uint64_t written;           // the variables that it assigns
+  uint64_t computed, carried; // those that its operations write, and those they read before that
   bool innermost;
 } survey;
 
@@ -37,27 +38,39 @@ static void score_use(survey *found, const node *n, uint32_t operand, uint16_t s
   }
 }
 
-/// Whether a result goes straight to the next operation within one handler, which a pin would
-/// prevent and not improve on. A register that is updated in place is no such temporary.
-static bool is_temporary(const node *n) {
-  const uint16_t result = n->fields.d;
-  return result != n->fields.a && result != n->fields.b &&
-         (n[1].fields.a == result || n[1].fields.b == result) && fast_find_handler(n, 2, true);
+static bool reads(const node *n, uint16_t slot) {
+  return n->fields.a == slot || n->fields.b == slot;
 }
+
+/// Whether a result goes to the next operation alone, within one handler, which a pin would prevent
+/// and not improve on. A register that is updated in place is no such temporary.
+static bool is_temporary(const node *n, const node *end) {
+  const uint16_t result = n->fields.d;
+  if (n + 1 == end || reads(n, result) || !reads(n + 1, result) || !fast_find_handler(n, 2, true))
+    return false;
+  for (n++; n->fields.d != result && n + 1 < end; n++)
+    if (reads(n + 1, result)) return false;
+  return true;
+}
+
+static uint64_t bit_of(uint16_t slot) { return slot < VARIABLES ? 1ull << slot : 0; }
 
 static void score_nodes(survey *found, const builder *b) {
   uint16_t temporary = SCRATCH;
-  for (const node *n = b->nodes; n < b->nodes + b->count; n++) {
+  for (const node *n = b->nodes, *end = n + b->count; n < end; n++) {
     if (n->form.kind == GENERAL) {
+      found->carried |= n->fields.d;
       FOR_EACH_BIT(reg, n->fields.d) {
         for (pin_class class = 0; class < PIN_CLASSES; class ++)
           found->scores[class][reg] -= 2 * MOVE_COST;
       }
       continue;
     }
+    found->carried |= (bit_of(n->fields.a) | bit_of(n->fields.b)) & ~found->computed;
+    found->computed |= bit_of(n->fields.d);
     if (n->fields.a != temporary) score_use(found, n, A, n->fields.a);
     if (n->fields.b != temporary) score_use(found, n, B, n->fields.b);
-    temporary = n + 1 < b->nodes + b->count && is_temporary(n) ? n->fields.d : SCRATCH;
+    temporary = is_temporary(n, end) ? n->fields.d : SCRATCH;
     if (temporary == SCRATCH) score_use(found, n, D, n->fields.d);
   }
 }
@@ -123,10 +136,10 @@ static bool improve_pins(const survey *found, uint8_t *pinned) {
 void fast_adapt(machine *m, context *known, uint32_t head, uint32_t tail) {
   survey found = survey_code(m, head, tail);
 
-  // An assignment that the code repeats can stay deferred for good. Any other is made once, so that
-  // it does not multiply the versions.
-  const uint64_t registers = found.written & 0xFFFF;
-  FOR_EACH_BIT(variable, known->deferred & ~(found.written | registers << FIRST_DOUBT)) {
+  // An assignment that the code overwrites unread can stay deferred for good. Any other is made
+  // now, or a counter that starts as a constant would get a version for each of its values.
+  const uint64_t registers = found.written & 0xFFFF, unread = found.written & ~found.carried;
+  FOR_EACH_BIT(variable, known->deferred & ~(unread | (unread & 0xFFFF) << FIRST_DOUBT)) {
     fast_undefer(known, variable);
   }
 

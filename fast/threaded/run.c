@@ -10,15 +10,25 @@ static void restore(machine *m, const context *known) {
   m->stack_doubted |= (known->doubtful & STACK_DOUBT) != 0;
 }
 
+static void remember_destination(machine *m, op *jump, op *target) {
+  for (op *guess = jump + 1; guess <= jump + GUESSES; guess++) {
+    if (guess->target) continue;
+    guess->address = m->self.pc;
+    guess->target = target;
+    return;
+  }
+  *shortcut_for(&m->threaded, m->self.pc, jump->context) =
+      (shortcut){m->self.pc, jump->context, target};
+}
+
 /// Links the edge that was taken to `pc`. NULL if the cache had to be emptied, or memory ran out.
 static op *follow(machine *m, op *from) {
-  if (!fast_keep_cache(m)) return NULL;
-  op *target = fast_link(m, from, m->self.pc);
-  if (from->address != NO_ADDRESS)
+  op *target = fast_keep_cache(m) ? fast_link(m, from, m->self.pc) : NULL;
+  if (!target) return NULL;
+  if (from->address == NO_ADDRESS)
+    remember_destination(m, from, target);
+  else
     from->target = target;
-  else if (target)
-    *shortcut_for(&m->threaded, m->self.pc, from->context) =
-        (shortcut){m->self.pc, from->context, target};
   return target;
 }
 
