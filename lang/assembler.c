@@ -93,12 +93,12 @@ static void assemble_string(lang_pass *pass) {
 /// Takes `name:` if it comes next.
 static bool take_label(lang_scanner *scanner, lang_text *name) {
   *name = lang_take_word(scanner);
+  if (lang_accept(scanner, ':')) return true;
   const char *colon = memrchr(name->start, ':', name->length);
-  if (colon) {
-    name->length = (size_t)(colon - name->start);
-    scanner->at = colon + 1;
-  }
-  return colon || lang_accept(scanner, ':');
+  if (!colon) return false;
+  name->length = (size_t)(colon - name->start);
+  scanner->at = colon + 1;
+  return true;
 }
 
 static bool accept_keyword(lang_scanner *scanner, const char *keyword) {

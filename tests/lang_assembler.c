@@ -177,7 +177,8 @@ Test(assembler, labels_may_look_like_anything) {
                   {"JMP 10\n10:\nMOVI R0, 10", "02 00 FE FF 58 00 0A 00"},
                   {"R1: JZ R1, R1\nJE R1\nMOVI R1, R1", "03 01 FA FF 05 00 F6 FF 58 01 00 00"},
                   {"JMP end-loop\nend-loop:", "02 00 FE FF"}, {"JMP 2nd\n2nd:", "02 00 FE FF"},
-                  {"JMP 1.5\n1.5:", "02 00 FE FF"}, {"a: NOP\nA: DATA a, A", "00 00 01"},
+                  {"JMP a::b\na::b :", "02 00 FE FF"}, {"JMP 1.5\n1.5:", "02 00 FE FF"},
+                  {"a: NOP\nA: DATA a, A", "00 00 01"},
                   {"halt: data: label: JMP data", "02 00 FA FF"},
                   {".\xC3\xA9: JMP .\xC3\xA9", "02 00 FA FF"});
 }
