@@ -1,8 +1,7 @@
 // Finds and names the first difference between the canonical forms of two worlds.
 #include "host/canonical.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "lang/append.h"
 
 static size_t size_of(const host_array *array) {
   return (size_t)array->count * array->layout->element_size;
@@ -20,15 +19,6 @@ static uint64_t number_at(const host_array *array, size_t offset, size_t size) {
   return number;
 }
 
-__attribute__((format(printf, 2, 3))) static void extend_name(cyto_difference *difference,
-                                                              const char *format, ...) {
-  const size_t used = strlen(difference->field);
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(difference->field + used, sizeof difference->field - used, format, arguments);
-  va_end(arguments);
-}
-
 static const host_field *field_at(const host_field *field, size_t offset) {
   for (; field[1].name; field++) {
     const size_t distance = offset - field->offset;
@@ -41,13 +31,13 @@ static const host_field *field_at(const host_field *field, size_t offset) {
 static void describe_byte(const host_array *arrays[2], size_t offset, cyto_difference *difference) {
   const host_layout *layout = arrays[0]->layout;
   size_t inner = offset % layout->element_size, size = layout->element_size;
-  if (layout->name) extend_name(difference, "%s[%zu]", layout->name, offset / size);
+  if (layout->name) LANG_APPEND(difference->field, "%s[%zu]", layout->name, offset / size);
   if (layout->fields) {
     const host_field *field = field_at(layout->fields, inner);
     inner -= field->offset;
-    extend_name(difference, "%s%s", layout->name ? "." : "", field->name);
+    LANG_APPEND(difference->field, "%s%s", layout->name ? "." : "", field->name);
     if (field->repeats > 1)
-      extend_name(difference, "[%zu]%s", inner / field->stride, field->member);
+      LANG_APPEND(difference->field, "[%zu]%s", inner / field->stride, field->member);
     inner %= field->stride;
     size = field->size;
   }
@@ -56,7 +46,7 @@ static void describe_byte(const host_array *arrays[2], size_t offset, cyto_diffe
 
 static void describe(const host_array *arrays[2], cyto_difference *difference) {
   if (arrays[0]->count != arrays[1]->count && !arrays[0]->layout->is_sparse) {
-    extend_name(difference, "%s.count", arrays[0]->layout->name);
+    LANG_APPEND(difference->field, "%s.count", arrays[0]->layout->name);
     for (int i = 0; i < 2; i++) difference->values[i] = arrays[i]->count;
     return;
   }
@@ -71,7 +61,8 @@ static void compare_records(const host_record records[2], cyto_difference *diffe
     if (are_equal(arrays[0], arrays[1])) continue;
     difference->found = true;
     difference->agent = records[0].agent;
-    if (records[0].group != HOST_NO_GROUP) extend_name(difference, "groups[%u].", records[0].group);
+    if (records[0].group != HOST_NO_GROUP)
+      LANG_APPEND(difference->field, "groups[%u].", records[0].group);
     describe(arrays, difference);
     return;
   }

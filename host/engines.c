@@ -1,7 +1,6 @@
 // The one table of the engines in this build.
 #include "host/world.h"
-
-#include <stdio.h>
+#include "lang/append.h"
 
 static const char default_engine[] = "fast";
 
@@ -29,7 +28,6 @@ cyto_result host_find_engine(const char *name, const cyto_engine **engine, cyto_
     return HOST_FAIL(error, CYTO_ERROR_DEVICE,
                      "this build has no gpu engine: it was made without CUDA");
   char known[64] = "";
-  for (size_t i = 0, used = 0; engines[i]; i++, used = strlen(known))
-    snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", engines[i]->name);
+  for (size_t i = 0; engines[i]; i++) LANG_APPEND(known, "%s%s", i ? ", " : "", engines[i]->name);
   return HOST_BAD_INPUT(error, "there is no engine '%.40s'; the engines are %s", name, known);
 }

@@ -1,24 +1,14 @@
 #include "lang/disassembler.h"
 
+#include "lang/append.h"
 #include "lang/mnemonics.h"
 #include "spec/encoding.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { STARTS_STATEMENT = 1, HAS_LABEL = 2 }; // the marks of an address
 enum { BYTES_PER_DATA_LINE = 4 };
-
-__attribute__((format(printf, 2, 3))) static void append(lang_statement *statement,
-                                                         const char *format, ...) {
-  const size_t used = strlen(statement->text);
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(statement->text + used, sizeof statement->text - used, format, arguments);
-  va_end(arguments);
-}
 
 static bool is_jump(cyto_instruction instruction) {
   const cyto_form form = lang_mnemonics[instruction.operation].form;
@@ -39,29 +29,30 @@ static lang_statement format_instruction(cyto_instruction instruction) {
   const bool ignores_rd = instruction.operation == CYTO_JE || instruction.operation == CYTO_JNE;
   lang_statement statement = {""};
   if (needs_syscall(instruction)) {
-    append(&statement, "SYSCALL %d, R%d, R%d", immediate, rd, rs);
+    LANG_APPEND(statement.text, "SYSCALL %d, R%d, R%d", immediate, rd, rs);
     return statement;
   }
   switch (lang_mnemonics[instruction.operation].form) {
   case CYTO_FORM_NONE:
-  case CYTO_FORM_J: append(&statement, "%s", name); break;
-  case CYTO_FORM_RR: append(&statement, "%s R%d, R%d", name, rd, rs); break;
+  case CYTO_FORM_J: LANG_APPEND(statement.text, "%s", name); break;
+  case CYTO_FORM_RR: LANG_APPEND(statement.text, "%s R%d, R%d", name, rd, rs); break;
   case CYTO_FORM_RI:
-    append(&statement, "%s R%d, %d", name, rd,
-           instruction.operation == CYTO_MALLOC ? (uint16_t)immediate : immediate);
+    LANG_APPEND(statement.text, "%s R%d, %d", name, rd,
+                instruction.operation == CYTO_MALLOC ? (uint16_t)immediate : immediate);
     break;
   case CYTO_FORM_RJ:
-    append(&statement, "%s", name);
-    if (rd || !ignores_rd) append(&statement, " R%d,", rd);
+    LANG_APPEND(statement.text, "%s", name);
+    if (rd || !ignores_rd) LANG_APPEND(statement.text, " R%d,", rd);
     break;
-  default: append(&statement, "%s R%d", name, rd); break;
+  default: LANG_APPEND(statement.text, "%s R%d", name, rd); break;
   }
   return statement;
 }
 
 static lang_statement format_data(const uint8_t *bytes, uint32_t count) {
   lang_statement statement = {"DATA"};
-  for (uint32_t i = 0; i < count; i++) append(&statement, "%s 0x%02X", i ? "," : "", bytes[i]);
+  for (uint32_t i = 0; i < count; i++)
+    LANG_APPEND(statement.text, "%s 0x%02X", i ? "," : "", bytes[i]);
   return statement;
 }
 
@@ -74,7 +65,7 @@ lang_statement lang_describe_instruction(cyto_program program, uint32_t pc) {
   }
   lang_statement statement = format_instruction(instruction);
   if (is_jump(instruction))
-    append(&statement, " to %d", (int32_t)cyto_jump_target(instruction, pc));
+    LANG_APPEND(statement.text, " to %d", (int32_t)cyto_jump_target(instruction, pc));
   return statement;
 }
 
@@ -104,12 +95,12 @@ static void append_target(lang_statement *statement, cyto_program program, const
                           cyto_instruction jump, uint32_t pc) {
   const uint32_t target = cyto_jump_target(jump, pc);
   if (target > program.length) {
-    append(statement, " %d", jump.immediate);
+    LANG_APPEND(statement->text, " %d", jump.immediate);
     return;
   }
   const uint32_t label = statement_start(marks, target);
-  append(statement, " L%u", label);
-  if (label != target) append(statement, "+%u", target - label);
+  LANG_APPEND(statement->text, " L%u", label);
+  if (label != target) LANG_APPEND(statement->text, "+%u", target - label);
 }
 
 static uint32_t data_line_size(cyto_program program, const uint8_t *marks, uint32_t pc) {

@@ -207,7 +207,7 @@ static lang_value finish_sum(lang_scanner *scanner, const sum *total, const char
 
 static lang_operand take_sum(lang_parser *parser, lang_purpose purpose) {
   lang_scanner *scanner = &parser->scanner;
-  const char *start = scanner->at, *end = start;
+  const char *start = scanner->at, *end = NULL;
   sum total = {0};
   int sign = take_sign(scanner);
   do {

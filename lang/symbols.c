@@ -7,15 +7,16 @@
 
 enum { FIRST_CAPACITY = 256 };
 
-/// The slot that has this name, or the empty one where it belongs.
-static uint32_t *slot_for(const lang_symbols *symbols, lang_text name) {
-  const uint32_t mask = 2 * symbols->capacity - 1;
-  for (uint32_t i = (uint32_t)XXH3_64bits(name.start, name.length);; i++) {
-    uint32_t *slot = &symbols->slots[i & mask];
-    if (!*slot) return slot;
-    lang_text held = symbols->entries[*slot - 1].name;
-    if (held.length == name.length && memcmp(held.start, name.start, name.length) == 0) return slot;
-  }
+static uint32_t hash_of(lang_text name) { return (uint32_t)XXH3_64bits(name.start, name.length); }
+
+static lang_slot *slot_at(const lang_symbols *symbols, uint32_t position) {
+  return &symbols->slots[position & (2 * symbols->capacity - 1)];
+}
+
+static void place(lang_symbols *symbols, lang_slot slot) {
+  uint32_t position = slot.hash;
+  while (slot_at(symbols, position)->entry) position++;
+  *slot_at(symbols, position) = slot;
 }
 
 static bool grow(lang_symbols *symbols) {
@@ -23,25 +24,34 @@ static bool grow(lang_symbols *symbols) {
   lang_symbol *entries = reallocarray(symbols->entries, capacity, sizeof *entries);
   if (!entries) return false;
   symbols->entries = entries;
-  uint32_t *slots = calloc(2 * (size_t)capacity, sizeof *slots);
+  lang_slot *slots = calloc(2 * (size_t)capacity, sizeof *slots);
   if (!slots) return false;
-  free(symbols->slots);
+  const lang_symbols old = *symbols;
   symbols->slots = slots;
   symbols->capacity = capacity;
-  for (uint32_t i = 0; i < symbols->count; i++) *slot_for(symbols, entries[i].name) = i + 1;
+  for (uint32_t i = 0; i < 2 * old.capacity; i++)
+    if (old.slots[i].entry) place(symbols, old.slots[i]);
+  free(old.slots);
   return true;
 }
 
 lang_symbol *lang_find_symbol(const lang_symbols *symbols, lang_text name) {
-  const uint32_t slot = symbols->count ? *slot_for(symbols, name) : 0;
-  return slot ? &symbols->entries[slot - 1] : NULL;
+  if (symbols->count == 0) return NULL;
+  const uint32_t hash = hash_of(name);
+  for (uint32_t position = hash;; position++) {
+    const lang_slot slot = *slot_at(symbols, position);
+    if (!slot.entry) return NULL;
+    lang_symbol *symbol = &symbols->entries[slot.entry - 1];
+    if (slot.hash == hash && symbol->name.length == name.length &&
+        memcmp(symbol->name.start, name.start, name.length) == 0)
+      return symbol;
+  }
 }
 
 bool lang_add_symbol(lang_symbols *symbols, lang_symbol symbol) {
   if (symbols->count == symbols->capacity && !grow(symbols)) return false;
-  uint32_t *slot = slot_for(symbols, symbol.name);
-  symbols->entries[symbols->count] = symbol;
-  *slot = ++symbols->count;
+  symbols->entries[symbols->count++] = symbol;
+  place(symbols, (lang_slot){symbols->count, hash_of(symbol.name)});
   return true;
 }
 

@@ -24,10 +24,15 @@ typedef struct lang_symbol {
   bool is_label;
 } lang_symbol;
 
+typedef struct lang_slot {
+  uint32_t entry; // an index plus 1, or 0 in an empty slot
+  uint32_t hash;  // of its name, so that a search rarely has to fetch a name that is not the one
+} lang_slot;
+
 /// A hash table. All zero is an empty one.
 typedef struct lang_symbols {
   lang_symbol *entries; // in the order of definition
-  uint32_t *slots;      // an index into `entries` plus 1, or 0; twice `capacity` of them
+  lang_slot *slots;     // twice `capacity` of them
   uint32_t count, capacity;
 } lang_symbols;
 

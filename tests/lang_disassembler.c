@@ -39,10 +39,11 @@ Test(disassembler, shows_labels_mnemonics_and_addresses) {
 }
 
 Test(disassembler, every_opcode_and_service_round_trips_whole_and_cut_off) {
-  const uint8_t bytes[] = {0, 1, 15, 16, 0x80, 0xFF};
+  enum { COUNT = 6 };
+  const uint8_t bytes[COUNT] = {0, 1, 15, 16, 0x80, 0xFF};
   for (uint32_t first = 0; first < 256; first++)
-    for (size_t i = 0; i < sizeof bytes * sizeof bytes; i++) {
-      const uint8_t low = bytes[i % sizeof bytes], high = bytes[i / sizeof bytes];
+    for (uint32_t i = 0; i < COUNT * COUNT; i++) {
+      const uint8_t low = bytes[i % COUNT], high = bytes[i / COUNT];
       const uint8_t code[] = {first, low, high, high}, service[] = {CYTO_SYSCALL, first, low};
       expect_round_trip(code, sizeof code);
       expect_round_trip(code, i % sizeof code);

@@ -104,6 +104,7 @@ Test(state, names_are_the_manuals) {
   cr_expect_str_eq(cyto_wait_name(CYTO_WAITS_FOR_CREDIT), "credit");
   cr_expect_str_eq(cyto_output_kind_name(CYTO_OUTPUT_CHAR), "char");
   cr_expect_null(cyto_fault_name(CYTO_NO_FAULT));
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the test
   cr_expect_null(cyto_status_name((cyto_status)-1));
   cr_expect_null(cyto_engine_name(SIZE_MAX));
 }

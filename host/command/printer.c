@@ -1,6 +1,8 @@
 #include "host/command/printer.h"
 
 #include "host/command/command.h"
+#include "lang/append.h"
+#include "ref/values.h"
 
 #include <float.h>
 #include <math.h>
@@ -25,8 +27,7 @@ static void format_float(char *text, size_t size, uint32_t bits) {
     snprintf(text, size, "%.*g", digits, value);
     if (strtof(text, NULL) == value) break;
   }
-  const size_t length = strlen(text);
-  if (!strpbrk(text, ".en")) snprintf(text + length, size - length, ".0");
+  if (!strpbrk(text, ".en")) lang_append(text, size, ".0");
 }
 
 host_cell_text host_format_cell(cyto_cell cell, cyto_output_kind kind) {
@@ -36,11 +37,7 @@ host_cell_text host_format_cell(cyto_cell cell, cyto_output_kind kind) {
   else
     snprintf(shown.text, sizeof shown.text, "%d", (int32_t)cell.value);
   if (cell.doubt == 0) return shown;
-  const uint64_t one = 65536, scale = one + cell.doubt;
-  const uint64_t confidence = (CYTO_CERTAIN * one + scale / 2) / scale;
-  const size_t length = strlen(shown.text);
-  snprintf(shown.text + length, sizeof shown.text - length, " (confidence %.4f)",
-           (double)confidence / CYTO_CERTAIN);
+  LANG_APPEND(shown.text, " (confidence %.4f)", (double)ref_confidence(cell.doubt) / CYTO_CERTAIN);
   return shown;
 }
 
