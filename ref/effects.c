@@ -31,10 +31,9 @@ static void deliver(ref_world world, uint32_t recipient, cyto_message message) {
   world.agents[message.sender].outstanding--; // no inbox holds it
 }
 
-static void broadcast(ref_world world, uint32_t id, cyto_cell cell) {
-  const cyto_broadcast entry = {id, cell};
-  if (!ref_log_push(world.broadcasts, &world.logs[id / world.parameters.group], entry))
-    world.census->overflowed = true;
+static void broadcast(ref_world world, cyto_message message) {
+  ref_log *log = &world.logs[message.sender / world.parameters.group];
+  if (!ref_log_push(world.broadcasts, log, message)) world.census->overflowed = true;
 }
 
 static void transfer(ref_world world, uint32_t recipient, uint32_t amount) {
@@ -49,7 +48,7 @@ static void apply(ref_world world, uint64_t tick, uint32_t id, ref_effect effect
   case CYTO_MESSAGE_TELL:
   case CYTO_MESSAGE_QUESTION:
   case CYTO_MESSAGE_TASK: deliver(world, effect.target, message); break;
-  case CYTO_MESSAGE_BROADCAST: broadcast(world, id, effect.cell); break;
+  case CYTO_MESSAGE_BROADCAST: broadcast(world, message); break;
   case CYTO_EFFECT_STORE: world.shared[effect.target] = effect.cell.value; break;
   case CYTO_EFFECT_TRANSFER: transfer(world, effect.target, effect.cell.value); break;
   case CYTO_EFFECT_OUTPUT: ref_host_output(world.host, output); break;

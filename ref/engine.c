@@ -1,9 +1,13 @@
 // The reference behind spec/engine.h: allocation, views and the host's callbacks. This file is not
 // proved, so it holds none of the machine's rules.
-#include "ref/values.h"
+#include "spec/engine.h"
+#include "ref/heap.h"
 #include "ref/world.h"
 
 #include <stdio.h>
+
+_Static_assert((int)CYTO_HEAP_FIRST == CYTO_BLOCK_FIRST && (int)CYTO_HEAP_LATER == CYTO_BLOCK_LATER,
+               "a view shows the heap map as it is");
 
 typedef struct reference {
   ref_world world;
@@ -88,7 +92,8 @@ cyto_cell ref_host_call(const cyto_setup *host, uint32_t service, uint32_t id, c
 static cyto_result run_tick(void *handle, uint64_t tick, cyto_tick_report *report,
                             cyto_error *error) {
   reference *engine = handle;
-  *report = ref_tick(engine->world, tick);
+  const ref_report done = ref_tick(engine->world, tick);
+  *report = (cyto_tick_report){done.steps, done.faults, engine->census.listed};
   if (!engine->census.overflowed) return CYTO_OK;
   snprintf(error->message, sizeof error->message,
            "the reference engine held more messages than credit allows, which is a bug in it");
@@ -147,8 +152,10 @@ static cyto_result view_broadcasts(void *handle, uint32_t group, const cyto_broa
   const ref_log log = engine->world.logs[group];
   cyto_broadcast *copy = scratch(engine, log.count * sizeof *copy);
   if (!copy) return CYTO_ERROR_MEMORY;
-  for (uint64_t i = 0; i < log.count; i++)
-    copy[i] = ref_log_at(engine->world.broadcasts, log, log.first + i);
+  for (uint64_t i = 0; i < log.count; i++) {
+    const cyto_message message = ref_log_at(engine->world.broadcasts, log, log.first + i);
+    copy[i] = (cyto_broadcast){message.sender, message.cell};
+  }
   *entries = copy;
   *count = (uint32_t)log.count;
   return CYTO_OK;

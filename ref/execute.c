@@ -1,4 +1,5 @@
 #include "ref/execute.h"
+#include "ref/operations/groups.h"
 
 cyto_change ref_execute(cyto_window w) {
   if (w.operation <= CYTO_RET) return ref_control(w);

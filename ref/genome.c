@@ -5,12 +5,21 @@ uint32_t ref_agreement(uint32_t pattern, uint32_t signal) {
 }
 
 uint32_t ref_same_gene(const cyto_gene *genes, uint32_t pattern) {
+  /*@ loop invariant slot <= CYTO_GENES;
+      loop invariant \forall integer k; 0 <= k < slot ==>
+        genes[k].present == 0 || genes[k].pattern != pattern;
+      loop assigns slot;
+      loop variant CYTO_GENES - slot; */
   for (uint32_t slot = 0; slot < CYTO_GENES; slot++)
     if (genes[slot].present && genes[slot].pattern == pattern) return slot;
   return CYTO_NONE;
 }
 
 uint32_t ref_empty_gene(const cyto_gene *genes) {
+  /*@ loop invariant slot <= CYTO_GENES;
+      loop invariant \forall integer k; 0 <= k < slot ==> genes[k].present != 0;
+      loop assigns slot;
+      loop variant CYTO_GENES - slot; */
   for (uint32_t slot = 0; slot < CYTO_GENES; slot++)
     if (!genes[slot].present) return slot;
   return CYTO_NONE;
@@ -18,6 +27,10 @@ uint32_t ref_empty_gene(const cyto_gene *genes) {
 
 uint32_t ref_closest_gene(const cyto_gene *genes, uint32_t signal) {
   uint32_t closest = CYTO_NONE, most = 0;
+  /*@ loop invariant slot <= CYTO_GENES && ClosestGene(genes, slot, signal, closest);
+      loop invariant closest != CYTO_NONE ==> most == Agreement(genes[closest].pattern, signal);
+      loop assigns slot, closest, most;
+      loop variant CYTO_GENES - slot; */
   for (uint32_t slot = 0; slot < CYTO_GENES; slot++) {
     if (!genes[slot].present) continue;
     const uint32_t agreement = ref_agreement(genes[slot].pattern, signal);
@@ -30,6 +43,10 @@ uint32_t ref_closest_gene(const cyto_gene *genes, uint32_t signal) {
 }
 
 bool ref_is_antibody(const uint32_t *antibodies, uint32_t count, uint32_t pattern) {
+  /*@ loop invariant i <= count;
+      loop invariant \forall integer k; 0 <= k < i ==> antibodies[k] != pattern;
+      loop assigns i;
+      loop variant count - i; */
   for (uint32_t i = 0; i < count; i++)
     if (antibodies[i] == pattern) return true;
   return false;
@@ -37,8 +54,10 @@ bool ref_is_antibody(const uint32_t *antibodies, uint32_t count, uint32_t patter
 
 uint32_t ref_add_antibody(uint32_t *antibodies, uint32_t count, uint32_t pattern) {
   if (count == CYTO_ANTIBODIES) {
+    antibodies[0] = antibodies[1];
+    antibodies[1] = antibodies[2];
+    antibodies[2] = antibodies[3];
     count--;
-    for (uint32_t i = 0; i < count; i++) antibodies[i] = antibodies[i + 1];
   }
   antibodies[count] = pattern;
   return count + 1;

@@ -3,18 +3,37 @@
 #define CYTO_REF_GENOME_H
 
 #include "ref/values.h"
+#include "spec/acsl/searches.h"
 
+/*@ assigns \nothing; ensures \result == Agreement(pattern, signal) && \result <= 32; */
 uint32_t ref_agreement(uint32_t pattern, uint32_t signal);
 
+/*@ requires \valid_read(genes + (0 .. CYTO_GENES - 1));
+    assigns \nothing;
+    ensures SameGene(genes, pattern, \result); */
 uint32_t ref_same_gene(const cyto_gene *genes, uint32_t pattern);
 
+/*@ requires \valid_read(genes + (0 .. CYTO_GENES - 1));
+    assigns \nothing;
+    ensures EmptyGene(genes, \result); */
 uint32_t ref_empty_gene(const cyto_gene *genes);
 
+/*@ requires \valid_read(genes + (0 .. CYTO_GENES - 1));
+    assigns \nothing;
+    ensures ClosestGene(genes, CYTO_GENES, signal, \result); */
 uint32_t ref_closest_gene(const cyto_gene *genes, uint32_t signal);
 
+/*@ requires \valid_read(antibodies + (0 .. count - 1));
+    assigns \nothing;
+    ensures \result != 0 <==> IsAntibody(antibodies, count, pattern); */
 bool ref_is_antibody(const uint32_t *antibodies, uint32_t count, uint32_t pattern);
 
 /// Returns the new count. A fifth antibody pushes out the oldest.
+/*@ requires count <= CYTO_ANTIBODIES && \valid(antibodies + (0 .. CYTO_ANTIBODIES - 1));
+    assigns antibodies[0 .. CYTO_ANTIBODIES - 1];
+    ensures \result == \min(count + 1, CYTO_ANTIBODIES) && antibodies[\result - 1] == pattern;
+    ensures \forall integer k; 0 <= k < CYTO_ANTIBODIES && k != \result - 1 ==>
+      antibodies[k] == \old(antibodies[count == CYTO_ANTIBODIES ? k + 1 : k]); */
 uint32_t ref_add_antibody(uint32_t *antibodies, uint32_t count, uint32_t pattern);
 
 #endif

@@ -2,6 +2,7 @@
 #include "ref/ieee.h"
 
 #include <math.h>
+#include <string.h>
 
 static float number(uint32_t pattern) {
   float x;

@@ -11,14 +11,10 @@ static bool letter_is_oldest(ref_inbox inbox, ref_bookmark bookmark) {
 
 cyto_message ref_inbox_oldest(ref_inbox inbox, ref_bookmark bookmark) {
   if (letter_is_oldest(inbox, bookmark)) return next_letter(inbox, bookmark).message;
-  cyto_message message = {.kind = CYTO_MESSAGE_NONE};
-  if (ref_log_holds(inbox.log, bookmark.broadcast)) {
-    const cyto_broadcast broadcast = ref_log_at(inbox.broadcasts, inbox.log, bookmark.broadcast);
-    message.kind = CYTO_MESSAGE_BROADCAST;
-    message.sender = broadcast.sender;
-    message.cell = broadcast.cell;
-  }
-  return message;
+  if (ref_log_holds(inbox.log, bookmark.broadcast))
+    return ref_log_at(inbox.broadcasts, inbox.log, bookmark.broadcast);
+  const cyto_message none = {.kind = CYTO_MESSAGE_NONE};
+  return none;
 }
 
 ref_bookmark ref_inbox_take(ref_inbox inbox, ref_bookmark bookmark, uint32_t id) {

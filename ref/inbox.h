@@ -16,7 +16,7 @@ typedef struct ref_bookmark {
 typedef struct ref_inbox {
   const ref_letter *letters;
   ref_queue queue;
-  const cyto_broadcast *broadcasts;
+  const cyto_message *broadcasts;
   ref_log log;
 } ref_inbox;
 

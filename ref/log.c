@@ -11,25 +11,24 @@ bool ref_log_holds(ref_log log, uint64_t number) {
   return number >= log.first && number - log.first < log.count;
 }
 
-cyto_broadcast ref_log_at(const cyto_broadcast *entries, ref_log log, uint64_t number) {
+cyto_message ref_log_at(const cyto_message *entries, ref_log log, uint64_t number) {
   return entries[log.start + ring_position(log, number - log.first)];
 }
 
-uint64_t ref_log_skip_own(const cyto_broadcast *entries, ref_log log, uint64_t number,
-                          uint32_t id) {
+uint64_t ref_log_skip_own(const cyto_message *entries, ref_log log, uint64_t number, uint32_t id) {
   while (ref_log_holds(log, number) && ref_log_at(entries, log, number).sender == id) number++;
   return number;
 }
 
-bool ref_log_push(cyto_broadcast *entries, ref_log *log, cyto_broadcast broadcast) {
+bool ref_log_push(cyto_message *entries, ref_log *log, cyto_message broadcast) {
   if (log->count == log->capacity) return false;
   entries[log->start + ring_position(*log, log->count)] = broadcast;
   log->count++;
   return true;
 }
 
-cyto_broadcast ref_log_pop(const cyto_broadcast *entries, ref_log *log) {
-  const cyto_broadcast oldest = entries[log->start + log->head];
+cyto_message ref_log_pop(const cyto_message *entries, ref_log *log) {
+  const cyto_message oldest = entries[log->start + log->head];
   log->head = ring_position(*log, 1);
   log->first++;
   log->count--;

@@ -3,7 +3,9 @@
 #ifndef CYTO_REF_LOG_H
 #define CYTO_REF_LOG_H
 
-#include "spec/engine.h"
+#include "spec/acsl/window.h"
+
+#include <stdbool.h>
 
 typedef struct ref_log {
   uint64_t start, capacity; // the ring's part of `entries`
@@ -18,15 +20,15 @@ uint64_t ref_log_end(ref_log log);
 bool ref_log_holds(ref_log log, uint64_t number);
 
 /// A broadcast that the log holds.
-cyto_broadcast ref_log_at(const cyto_broadcast *entries, ref_log log, uint64_t number);
+cyto_message ref_log_at(const cyto_message *entries, ref_log log, uint64_t number);
 
 /// The first broadcast from `number` on that another agent than `id` made, or the log's end.
-uint64_t ref_log_skip_own(const cyto_broadcast *entries, ref_log log, uint64_t number, uint32_t id);
+uint64_t ref_log_skip_own(const cyto_message *entries, ref_log log, uint64_t number, uint32_t id);
 
 /// Appends a broadcast, or returns false if the ring is full.
-bool ref_log_push(cyto_broadcast *entries, ref_log *log, cyto_broadcast broadcast);
+bool ref_log_push(cyto_message *entries, ref_log *log, cyto_message broadcast);
 
 /// Removes the oldest broadcast of a log that has one.
-cyto_broadcast ref_log_pop(const cyto_broadcast *entries, ref_log *log);
+cyto_message ref_log_pop(const cyto_message *entries, ref_log *log);
 
 #endif

@@ -46,8 +46,8 @@ void ref_answer(cyto_agent *agent, cyto_cell answer) {
   agent->answer_register = 0;
 }
 
-cyto_tick_report ref_tick(ref_world world, uint64_t tick) {
-  cyto_tick_report report = {0, 0, 0};
+ref_report ref_tick(ref_world world, uint64_t tick) {
+  ref_report report = {0, 0};
   for (uint32_t i = 0; i < world.census->listed; i++) {
     const uint32_t id = world.roster[i];
     if (world.agents[id].status != CYTO_READY) continue;
@@ -56,6 +56,5 @@ cyto_tick_report ref_tick(ref_world world, uint64_t tick) {
   }
   ref_apply_effects(world, tick);
   ref_settle(world);
-  report.living = world.census->listed;
   return report;
 }

@@ -5,6 +5,13 @@
 
 #include "ref/slice.h"
 
+struct cyto_setup; // of spec/engine.h, whose allocator the provers must not see
+
+typedef struct ref_report {
+  uint64_t steps;
+  uint32_t faults;
+} ref_report;
+
 typedef struct ref_census {
   uint32_t listed; // entries of the roster
   // A message found no room. Credit rules that out, so this is a fault of the engine.
@@ -17,7 +24,7 @@ typedef struct ref_world {
   const cyto_program *programs;
   const uint32_t *program_of; // NULL if there is one program
   const uint8_t *has_host_call;
-  const cyto_setup *host; // only passed on to the two functions that reach the host
+  const struct cyto_setup *host; // only passed on to the two functions that reach the host
 
   // One entry an agent.
   cyto_agent *agents; // but for their `atp`
@@ -36,7 +43,7 @@ typedef struct ref_world {
   uint32_t *shared;
   ref_pool pool;
   ref_log *logs; // one a group
-  cyto_broadcast *broadcasts;
+  cyto_message *broadcasts;
 
   // The ids of the agents that were living when this tick began, rising. The others cost no time.
   uint32_t *roster;
@@ -48,7 +55,7 @@ void ref_start(ref_world world);
 
 ref_self ref_self_of(ref_world world, uint32_t id, uint64_t tick);
 
-cyto_tick_report ref_tick(ref_world world, uint64_t tick);
+ref_report ref_tick(ref_world world, uint64_t tick);
 
 /// Steps 1 to 3 of the exchange: what is in the outboxes.
 void ref_apply_effects(ref_world world, uint64_t tick);
@@ -60,8 +67,8 @@ void ref_settle(ref_world world);
 void ref_answer(cyto_agent *agent, cyto_cell answer);
 
 // The host's side, in ref/engine.c. Neither touches the world.
-void ref_host_output(const cyto_setup *host, cyto_output output);
-cyto_cell ref_host_call(const cyto_setup *host, uint32_t service, uint32_t id, cyto_cell rd,
+void ref_host_output(const struct cyto_setup *host, cyto_output output);
+cyto_cell ref_host_call(const struct cyto_setup *host, uint32_t service, uint32_t id, cyto_cell rd,
                         cyto_cell rs);
 
 #endif

@@ -1,6 +1,5 @@
 // Signed integer arithmetic. It is done in 64 bits, where nothing overflows, and then wrapped.
-#include "spec/acsl/arithmetic.h"
-#include "ref/execute.h"
+#include "ref/operations/groups.h"
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, CADD(w)); */
 static cyto_change op_cadd(cyto_window w) {
@@ -66,6 +65,7 @@ cyto_change ref_arithmetic(cyto_window w) {
   case CYTO_CMIN: return op_cmin(w);
   case CYTO_CMAX: return op_cmax(w);
   case CYTO_CABS: return op_cabs(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

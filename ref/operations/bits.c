@@ -1,6 +1,6 @@
 // Bitwise opcodes, and the services for unsigned arithmetic and bits.
-#include "spec/acsl/bits.h"
-#include "ref/execute.h"
+// WP: -wp-prover cvc4,z3
+#include "ref/operations/groups.h"
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, AND(w)); */
 static cyto_change op_and(cyto_window w) { return ref_binary(w, w.rd & w.rs); }
@@ -28,8 +28,9 @@ cyto_change ref_bits(cyto_window w) {
   case CYTO_NOT: return op_not(w);
   case CYTO_SHL: return op_shl(w);
   case CYTO_SHR: return op_shr(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, UDIV(w)); */
@@ -76,6 +77,7 @@ cyto_change ref_integer_services(cyto_window w) {
   case CYTO_CLZ: return op_clz(w);
   case CYTO_POPCNT: return op_popcnt(w);
   case CYTO_UPPER: return op_upper(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

@@ -1,6 +1,5 @@
 // Signed comparisons.
-#include "spec/acsl/comparison.h"
-#include "ref/execute.h"
+#include "ref/operations/groups.h"
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, CMP(w)); */
 static cyto_change op_cmp(cyto_window w) {
@@ -40,6 +39,7 @@ cyto_change ref_comparison(cyto_window w) {
   case CYTO_CEQ: return op_ceq(w);
   case CYTO_CGT: return op_cgt(w);
   case CYTO_CGE: return op_cge(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

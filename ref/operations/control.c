@@ -1,6 +1,5 @@
 // Jumps, calls and HALT.
-#include "spec/acsl/control.h"
-#include "ref/execute.h"
+#include "ref/operations/groups.h"
 
 /*@ requires Sound(w); assigns \nothing; ensures \result == Target(w); */
 static int64_t target(cyto_window w) {
@@ -59,6 +58,7 @@ cyto_change ref_control(cyto_window w) {
   case CYTO_JNE: return op_jne(w);
   case CYTO_CALL: return op_call(w);
   case CYTO_RET: return op_ret(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

@@ -1,6 +1,6 @@
 // The opcodes that work on doubt, and the two with an immediate that follow them.
-#include "spec/acsl/doubt.h"
-#include "ref/execute.h"
+// WP: -wp-prover cvc4,z3
+#include "ref/operations/groups.h"
 
 /*@ assigns \nothing; ensures \result == Weight(p, q) && 0 <= \result <= 65536; */
 static int64_t weight(uint32_t p, uint32_t q) {
@@ -67,6 +67,7 @@ cyto_change ref_doubt(cyto_window w) {
   case CYTO_GATE: return op_gate(w);
   case CYTO_MOVI: return op_movi(w);
   case CYTO_ADDI: return op_addi(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

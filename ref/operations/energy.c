@@ -1,6 +1,5 @@
 // Instincts, energy, apoptosis and the day's rhythm.
-#include "spec/acsl/energy.h"
-#include "ref/execute.h"
+#include "ref/operations/groups.h"
 
 /*@ requires Sound(w); assigns \nothing; ensures \result == Phase(w) && \result < CYTO_DAY; */
 static uint32_t phase(cyto_window w) {
@@ -53,8 +52,9 @@ cyto_change ref_instincts(cyto_window w) {
   switch (w.operation) {
   case CYTO_INSTINCT_ACT: return op_instinct_act(w);
   case CYTO_INSTINCT_Q: return op_instinct_q(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, ATP_GEN(w)); */
@@ -108,6 +108,7 @@ cyto_change ref_energy(cyto_window w) {
   case CYTO_APOPTOSIS_TRIGGER: return op_apoptosis_trigger(w);
   case CYTO_CIRCADIAN_SET: return op_circadian_set(w);
   case CYTO_CIRCADIAN_GET: return op_circadian_get(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

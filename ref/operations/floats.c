@@ -1,7 +1,6 @@
 // Float opcodes and services. All but the rounding is done on the bits.
-#include "spec/acsl/floats.h"
-#include "ref/execute.h"
 #include "ref/ieee.h"
+#include "ref/operations/groups.h"
 
 /*@ assigns \nothing; ensures \result == Rank(bits); */
 static int64_t rank(uint32_t bits) {
@@ -54,8 +53,9 @@ cyto_change ref_floats(cyto_window w) {
   case CYTO_FSUB: return op_fsub(w);
   case CYTO_FMUL: return op_fmul(w);
   case CYTO_FDIV: return op_fdiv(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, FLT(w)); */
@@ -106,6 +106,7 @@ cyto_change ref_float_services(cyto_window w) {
   case CYTO_UTOF: return op_utof(w);
   case CYTO_FSQRT: return op_fsqrt(w);
   case CYTO_FFLOOR: return op_ffloor(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

@@ -1,6 +1,5 @@
 // Genes and antibodies, and reading the program.
-#include "spec/acsl/genes.h"
-#include "ref/execute.h"
+#include "ref/operations/groups.h"
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, GENE_EXPR(w)); */
 static cyto_change op_gene_expr(cyto_window w) {
@@ -47,6 +46,7 @@ cyto_change ref_genes(cyto_window w) {
   case CYTO_PROTEIN_FOLD: return op_protein_fold(w);
   case CYTO_MEMBRANE_CHK: return op_membrane_chk(w);
   case CYTO_QUARANTINE: return op_quarantine(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

@@ -1,6 +1,5 @@
 // Loads, stores, the heap and the request for an atomic.
-#include "spec/acsl/memory.h"
-#include "ref/execute.h"
+#include "ref/operations/groups.h"
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, Load(w, word)); */
 static cyto_change load(cyto_window w, uint32_t word) {
@@ -30,7 +29,8 @@ static cyto_change op_loadf(cyto_window w) { return load(w, ref_canonical(w.foun
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, STOREF(w)); */
 static cyto_change op_storef(cyto_window w) { return store(w, ref_canonical(w.rd)); }
 
-/*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, MALLOC(w)); */
+/*@ requires Sound(w) && w.operation == CYTO_MALLOC;
+    assigns \nothing; ensures Means(w, \result, MALLOC(w)); */
 static cyto_change op_malloc(cyto_window w) { return ref_allocate(w, w.immediate); }
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, MFREE(w)); */
@@ -47,8 +47,9 @@ cyto_change ref_memory(cyto_window w) {
   case CYTO_STOREF: return op_storef(w);
   case CYTO_MALLOC: return op_malloc(w);
   case CYTO_MFREE: return op_mfree(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }
 
 // The ten atomics differ only in the exchange.

@@ -1,6 +1,5 @@
 // Sending and receiving.
-#include "spec/acsl/messages.h"
-#include "ref/execute.h"
+#include "ref/operations/groups.h"
 
 /*@ requires Sound(w); assigns \nothing; ensures \result == Send(w, c, kind); */
 static cyto_change send(cyto_window w, cyto_change c, uint32_t kind) {
@@ -42,6 +41,7 @@ cyto_change ref_messages(cyto_window w) {
   case CYTO_BROADCAST: return op_broadcast(w);
   case CYTO_LISTEN: return op_listen(w);
   case CYTO_DELEGATE: return op_delegate(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

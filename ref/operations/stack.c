@@ -1,6 +1,5 @@
 // The data stack.
-#include "spec/acsl/stack.h"
-#include "ref/execute.h"
+#include "ref/operations/groups.h"
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, PUSH(w)); */
 static cyto_change op_push(cyto_window w) {
@@ -33,6 +32,7 @@ cyto_change ref_stack(cyto_window w) {
   case CYTO_POP: return op_pop(w);
   case CYTO_DUP: return op_dup(w);
   case CYTO_SWAP: return op_swap(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

@@ -1,6 +1,5 @@
 // Host calls, output, and the general services.
-#include "spec/acsl/system.h"
-#include "ref/execute.h"
+#include "ref/operations/groups.h"
 
 /*@ assigns \nothing; ensures \result == Mix(z); */
 static uint64_t mix(uint64_t z) {
@@ -32,8 +31,9 @@ cyto_change ref_system(cyto_window w) {
   case CYTO_SYSCALL: return op_syscall(w);
   case CYTO_DEBUG: return op_debug(w);
   case CYTO_YIELD: return op_yield(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, MOV(w)); */
@@ -53,7 +53,7 @@ static cyto_change op_tick(cyto_window w) { return ref_certain(w, (uint32_t)w.ti
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, RAND(w)); */
 static cyto_change op_rand(cyto_window w) {
-  const uint64_t draw = (uint64_t)w.id * 0x100000000 + w.draws + 1;
+  const uint64_t draw = (uint64_t)((int64_t)w.id * 0x100000000 + w.draws + 1);
   const uint64_t mixed = mix(w.parameters.seed + 0x9E3779B97F4A7C15 * draw);
   cyto_change c = ref_certain(w, (uint32_t)(mixed / 0x100000000));
   c.draws = w.draws + 1;
@@ -76,8 +76,9 @@ cyto_change ref_value_services(cyto_window w) {
   case CYTO_RAND: return op_rand(w);
   case CYTO_CONF_Q: return op_conf_q(w);
   case CYTO_SURE: return op_sure(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }
 
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, POLL(w)); */
@@ -100,7 +101,8 @@ static cyto_change op_jmpr(cyto_window w) {
 /*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, CALLR(w)); */
 static cyto_change op_callr(cyto_window w) { return ref_call(w, ref_done(w), w.rd); }
 
-/*@ requires Sound(w); assigns \nothing; ensures Means(w, \result, ALLOC(w)); */
+/*@ requires Sound(w) && w.operation == CYTO_ALLOC;
+    assigns \nothing; ensures Means(w, \result, ALLOC(w)); */
 static cyto_change op_alloc(cyto_window w) { return ref_allocate(w, w.rs); }
 
 cyto_change ref_control_services(cyto_window w) {
@@ -112,6 +114,7 @@ cyto_change ref_control_services(cyto_window w) {
   case CYTO_JMPR: return op_jmpr(w);
   case CYTO_CALLR: return op_callr(w);
   case CYTO_ALLOC: return op_alloc(w);
-  default: return ref_fault(w, CYTO_BAD_INSTRUCTION);
+  default: break;
   }
+  return ref_fault(w, CYTO_BAD_INSTRUCTION);
 }

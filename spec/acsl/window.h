@@ -4,7 +4,8 @@
 #ifndef CYTO_SPEC_ACSL_WINDOW_H
 #define CYTO_SPEC_ACSL_WINDOW_H
 
-#include "spec/engine.h"
+#include "spec/machine.h"
+#include "spec/opcodes.h"
 #include "spec/rhythm.h"
 
 #define CYTO_NONE 0xFFFFFFFFu // no such slot, block or entry; -1 to a program
