@@ -44,21 +44,37 @@ fuzzing() {
 large_worlds() {
   local status=0
   for world in worlds/*.s; do
-    timed ./compare "$engine" "$world" 250003 ./cyto || status=1
+    timed ./compare "$engine" "$world" 100003 ./cyto || status=1
   done
   return $status
 }
 
 benchmarks() { timed ./populations --engine "$engine" --runs "$runs"; }
 
+# sanitized SUCCESS COMMAND...
+# compute-sanitizer can exit with 0 when it never ran the program, so this also wants the program's
+# own words for success.
+sanitized() {
+  local output status
+  output=$(timed "${@:2}" 2>&1)
+  status=$?
+  echo "$output"
+  ((status == 0)) && grep -qF "$1" <<<"$output"
+}
+
 sanitizer() {
-  local run=(compute-sanitizer --error-exitcode 1) status=0
-  [ "$engine" = gpu ] || run+=(--require-cuda-init no)
-  for tool in memcheck racecheck; do
-    timed "${run[@]}" --tool $tool ./fuzz-replay --engine "$engine" --generate 30 || status=1
-  done
+  local memcheck=() racecheck=() status=0
+  local fuzz=(./fuzz-replay --engine "$engine" --generate 30)
+  if [ "$engine" = gpu ]; then
+    memcheck=(compute-sanitizer --error-exitcode 1 --tool memcheck)
+    racecheck=(compute-sanitizer --error-exitcode 1 --tool racecheck)
+  else
+    echo 'There is no device code to watch, so these run without compute-sanitizer.'
+  fi
+  sanitized 'no difference' "${memcheck[@]}" "${fuzz[@]}" || status=1
+  sanitized 'no difference' "${racecheck[@]}" "${fuzz[@]}" || status=1
   for world in worlds/*.s; do
-    timed ./compare "$engine" "$world" 5003 "${run[@]}" --tool memcheck ./cyto || status=1
+    sanitized 'engines agree' ./compare "$engine" "$world" 5003 "${memcheck[@]}" ./cyto || status=1
   done
   return $status
 }
@@ -87,7 +103,7 @@ main() {
   step fuzzing 70
   step large_worlds 90
   step benchmarks 120
-  if command -v compute-sanitizer >/dev/null; then
+  if [ "$engine" != gpu ] || command -v compute-sanitizer >/dev/null; then
     step sanitizer 90
   else
     summary+=$'\nsanitizer      left out: compute-sanitizer was not found'

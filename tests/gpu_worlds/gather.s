@@ -1,6 +1,6 @@
 ; All report to agent 0 until their credit runs out. It hashes the first round in order and halts,
 ; which discards a long inbox and so wakes every sender.
-; Options: --credit 2
+; Options: --credit 2 --slice 30000
 
         SELF   R1
         JZ     R1, listen
