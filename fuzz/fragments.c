@@ -172,7 +172,10 @@ static condition write_condition(fuzz_writer *writer) {
     fuzz_emit(writer, ANY(COMPARISONS, FLOAT_COMPARISONS, CYTO_AND), reg, rs);
   }
   }
-  return (condition){ANY(CYTO_JZ, CYTO_JNZ), reg};
+  if (!one_in(writer, 5)) return (condition){ANY(CYTO_JZ, CYTO_JNZ), reg};
+  fuzz_emit(writer, CYTO_MOV, other, reg); // the result is also kept
+  const uint8_t tested = ANY(reg, other);
+  return (condition){ANY(CYTO_JZ, CYTO_JNZ), tested};
 }
 
 static uint32_t write_skip(fuzz_writer *writer) {
@@ -432,6 +435,18 @@ void fuzz_write_fragment(fuzz_writer *writer) {
   fragments[index].write(writer);
 }
 
+/// A last instruction that aims at the program's end, or at a byte beside it.
+static void write_edge_of_program(fuzz_writer *writer) {
+  const uint8_t reg = fuzz_register(writer);
+  const uint32_t end = fuzz_here(writer) + CYTO_SIZE_RJ + ANY(0, 1, -1u);
+  if (one_in(writer, 3)) {
+    fuzz_jump(writer, ANY(CYTO_JMP, CYTO_JZ, CYTO_JNE, CYTO_CALL), reg, end);
+    return;
+  }
+  fuzz_emit(writer, CYTO_MOVI, reg, end + CYTO_SIZE_RR);
+  fuzz_emit(writer, ANY(CYTO_JMPR, CYTO_CALLR, CYTO_GENE_EXPR, CYTO_RNA_TRANS), reg, reg);
+}
+
 void fuzz_write_program(fuzz_writer *writer) {
   for (uint32_t count = fuzz_below(writer->random, writer->register_count + 2); count--;)
     write_value(writer);
@@ -440,6 +455,8 @@ void fuzz_write_program(fuzz_writer *writer) {
   for (uint32_t count = ANY(1, 2, 3, 4, 6, 10); count--;) fuzz_write_fragment(writer);
   if (!one_in(writer, 3))
     fuzz_jump(writer, CYTO_JMP, 0, top);
+  else if (one_in(writer, 3))
+    write_edge_of_program(writer);
   else if (one_in(writer, 2))
     fuzz_emit(writer, CYTO_HALT, 0, 0);
 }
