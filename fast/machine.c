@@ -1,4 +1,5 @@
-// A machine's life, and the paths that its instructions rarely take.
+// One agent's slice, run alone: in the plain interpreter while its program is cold, and then in
+// threaded code.
 #include "fast/threaded/cache.h"
 
 machine *fast_make_machine(shard *s) {
@@ -9,7 +10,6 @@ machine *fast_make_machine(shard *s) {
   m->part = s;
   m->shared = w->shared;
   m->parameters = w->parameters;
-  m->program = w->setup->programs[0];
   m->heat = fast_allocate(&w->memory, w->setup->program_count * sizeof *m->heat);
   return m;
 }
@@ -21,57 +21,68 @@ void fast_free_machine(machine *m) {
   free(m);
 }
 
-void fast_free_storage(storage *owned) {
-  free(owned->memory);
-  free(owned->stack);
-  free(owned->calls);
-  free(owned->doubts);
-  free(owned->heap_map);
-  free(owned->genes);
+static void load_agent(machine *m, seat at) {
+  m->program_index = program_index_of(m->home, m->id);
+  m->program = m->home->setup->programs[m->program_index];
+  for (uint32_t reg = 0; reg < CYTO_REGISTERS; reg++) m->values[reg] = at.in->values[reg][at.lane];
+  m->doubted = false;
+  FOR_EACH_BIT(reg, at.in->doubtful) {
+    m->doubts[reg] = at.in->doubts[reg][at.lane];
+    m->doubted |= m->doubts[reg] != 0;
+  }
+  m->self = read_vitals(at);
+  m->owned = read_storage(at);
+  if (m->self.stack_depth == 0) m->owned.stack_doubted = false;
 }
 
-static allocator *allocator_for_storage(machine *m) {
-  m->owned_changed = true;
-  return &m->home->memory;
+static void save_agent(machine *m, seat at) {
+  allocator *memory = &m->home->memory;
+  for (uint32_t reg = 0; reg < CYTO_REGISTERS; reg++) at.in->values[reg][at.lane] = m->values[reg];
+  if (m->doubted) {
+    for (uint32_t reg = 0; reg < CYTO_REGISTERS; reg++)
+      write_register(memory, at, reg, get_cell(m, reg));
+    memset(m->doubts, 0, sizeof m->doubts);
+  }
+  write_vitals(at, &m->self);
+
+  const storage *owned = &m->owned;
+  if (!owned->memory && !owned->stack && !owned->calls && !owned->genes && !owned->heap_map) return;
+  storage *kept = at.in->owned ? &at.in->owned[at.lane] : fast_open_storage(memory, at);
+  if (kept)
+    *kept = *owned;
+  else
+    fast_free_storage(owned);
 }
 
-// A push has already counted its cell in the depth.
-bool fast_grow_stack(machine *m) {
-  storage *owned = &m->owned;
-  owned->stack = fast_grow(allocator_for_storage(m), owned->stack, &owned->stack_capacity,
-                           sizeof *owned->stack, m->self.stack_depth, m->parameters.stack);
-  return m->self.stack_depth <= owned->stack_capacity;
+/// The steps that a program must run before it is translated, so that translating costs about as
+/// much as has been lost by waiting.
+static uint32_t steps_to_get_hot(const machine *m) {
+  const uint32_t least = 1000, per_byte = 16, most = 100000;
+  const uint32_t steps = least + per_byte * m->program.length;
+  return m->home->setup->eager ? 0 : steps < most ? steps : most;
 }
 
-bool fast_grow_calls(machine *m) {
-  storage *owned = &m->owned;
-  owned->calls = fast_grow(allocator_for_storage(m), owned->calls, &owned->call_capacity,
-                           sizeof *owned->calls, m->self.call_depth, m->parameters.stack);
-  return m->self.call_depth <= owned->call_capacity;
+static verdict run_some(machine *m, uint32_t *steps) {
+  uint32_t *heat = &m->heat[m->program_index];
+  if (*heat >= steps_to_get_hot(m)) return fast_run_threaded(m, steps);
+  const uint32_t before = *steps;
+  const verdict outcome = fast_interpret(m, steps);
+  *heat += *steps - before;
+  return outcome;
 }
 
-bool fast_grow_memory(machine *m, uint32_t word) {
-  storage *owned = &m->owned;
-  owned->memory = fast_grow(allocator_for_storage(m), owned->memory, &owned->memory_words,
-                            sizeof *owned->memory, word + 1, m->parameters.memory / 4);
-  return word < owned->memory_words;
-}
+void fast_run_alone(machine *m, progress *slices, uint32_t lane) {
+  const seat at = {slices->agents, lane};
+  m->id = slices->first_id + lane;
+  m->effects = slices->effects[lane];
+  load_agent(m, at);
 
-genome *fast_make_genome(machine *m) {
-  m->owned.genes = fast_allocate(allocator_for_storage(m), sizeof(genome));
-  return m->owned.genes ? m->owned.genes : &m->spare_genes;
-}
+  verdict outcome;
+  do outcome = run_some(m, &slices->steps[lane]);
+  while (outcome == STEP_CHECKPOINT && slices->steps[lane] < m->parameters.slice);
 
-uint32_t *fast_make_heap_map(machine *m) {
-  const uint64_t bytes = heap_map_words(m->parameters.memory) * sizeof(uint32_t);
-  m->owned.heap_map = fast_allocate(allocator_for_storage(m), bytes);
-  return m->owned.heap_map ? m->owned.heap_map : m->spare_heap_map;
-}
-
-uint32_t fast_search_stores(machine *m, uint32_t word) {
-  const parcel *posts = m->part->posts.items;
-  for (uint32_t k = m->newest_store[word % STORE_BUCKETS] + 1; k-- > m->first_post;)
-    if (posts[k].what.operation == CYTO_STORE && posts[k].what.target == word)
-      return posts[k].what.cell.value;
-  return m->shared[word];
+  save_agent(m, at);
+  slices->effects[lane] = m->effects;
+  slices->deferred_on_message |= (lane_set)(outcome == STEP_NEEDS_MESSAGE) << lane;
+  slices->deferred_on_credit |= (lane_set)(outcome == STEP_NEEDS_CREDIT) << lane;
 }

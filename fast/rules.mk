@@ -1,6 +1,19 @@
 FAST_HANDLERS := $(BUILD)/obj/fast/handlers.o
-LIBRARY_OBJECTS += $(call objects,$(wildcard fast/*.c fast/world/*.c fast/threaded/*.c)) \
+LIBRARY_OBJECTS += $(call objects,$(wildcard fast/*.c fast/world/*.c fast/threaded/*.c fast/lanes/*.c)) \
   $(FAST_HANDLERS)
+
+# The lanes' interpreter is built again for each wider vector that the processor may have.
+VECTOR_FLAGS := -ftree-vectorize -fno-trapping-math
+$(call objects,fast/lanes/vector.c): C_FLAGS += $(VECTOR_FLAGS)
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+WIDER_LANES := $(BUILD)/obj/fast/lanes/vector256.o $(BUILD)/obj/fast/lanes/vector512.o
+LIBRARY_OBJECTS += $(WIDER_LANES)
+FLAGS_FOR_256 := -mavx2
+FLAGS_FOR_512 := -mavx512f -mavx512cd -mprefer-vector-width=512
+$(WIDER_LANES): $(BUILD)/obj/fast/lanes/vector%.o: fast/lanes/vector.c
+	$(call say,CC) $(CC) $(C_FLAGS) $(VECTOR_FLAGS) $(FLAGS_FOR_$*) -DRUN_LANES=fast_run_lanes_$* \
+	  -MMD -MP -c $< -o $@
+endif
 
 # Instrumented handlers are slow to compile, so such builds have fewer pins and so fewer handlers.
 ifneq ($(findstring -fsanitize,$(CFLAGS)),)

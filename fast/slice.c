@@ -1,127 +1,109 @@
-// The first phase of a tick: a slice for each of a shard's runnable agents, in id order.
+// The first phase of a tick: a slice for each of a shard's runnable agents, block by block.
+#include "fast/slice.h"
+
 #include "fast/machine.h"
 
-static void load_agent(machine *m, uint32_t id) {
-  world *w = m->home;
-  const agent *a = &w->agents[id];
-  m->id = id;
-  m->box = &w->mailboxes[id];
-  memcpy(m->values, a->values, sizeof m->values);
-  m->self = a->self;
-  m->self.status = CYTO_READY;
-  m->self.outstanding -= m->box->returned;
-  m->box->returned = 0;
-  m->owned = a->owned ? *a->owned : (storage){0};
-  m->stack_doubted = a->stack_doubted;
-  m->doubted = a->doubted;
-  if (a->doubted && m->owned.doubts) memcpy(m->doubts, m->owned.doubts, sizeof m->doubts);
+enum { FEWEST_LANES = 8, FEWEST_LANES_WHEN_TESTING = 2 };
 
-  if (w->setup->program_of) {
-    m->program_index = w->setup->program_of[id];
-    m->program = w->setup->programs[m->program_index];
+static lane_set sharing_program(const world *w, const progress *slices, lane_set lanes,
+                                uint32_t index) {
+  if (!w->setup->program_of) return lanes;
+  FOR_EACH_BIT(lane, lanes) {
+    if (w->setup->program_of[slices->first_id + lane] != index) lanes &= ~(1ull << lane);
   }
-  if (w->has_logs) {
-    m->log = group_of(w, id)->log;
-    m->cursor = w->cursors[id];
+  return lanes;
+}
+
+/// Returns whether effects may be out of order.
+static bool try_lanes(shard *s, progress *slices) {
+  const world *w = s->home;
+  const int fewest = w->setup->eager ? FEWEST_LANES_WHEN_TESTING : FEWEST_LANES;
+  uint32_t gangs = 0;
+  bool shuffled = false;
+  for (lane_set left = slices->unfinished; __builtin_popcountll(left) >= fewest; gangs++) {
+    const uint32_t index = program_index_of(w, slices->first_id + __builtin_ctzll(left));
+    const lane_set lanes = sharing_program(w, slices, left, index);
+    if (__builtin_popcountll(lanes) < fewest) break;
+    shuffled |= fast_run_in_lanes(s, slices, lanes, index);
+    left &= ~lanes;
   }
-  m->effects = 0;
-  m->first_post = m->part->posts.count;
+  return shuffled || gangs > 1 || (gangs && slices->unfinished);
 }
 
-/// Returns whether any register has doubt.
-static bool save_doubts(machine *m) {
-  uint32_t any = 0;
-  for (uint32_t reg = 0; reg < CYTO_REGISTERS; reg++) any |= m->doubts[reg];
-  if (any && !m->owned.doubts) {
-    m->owned.doubts = fast_allocate(&m->home->memory, sizeof m->doubts);
-    m->owned_changed = true;
+static activity activity_of(const progress *slices, uint32_t lane, uint32_t status) {
+  if (LIKELY(status == CYTO_READY)) {
+    if (slices->deferred_on_message >> lane & 1) return LISTENING;
+    return slices->deferred_on_credit >> lane & 1 ? OUT_OF_CREDIT : RUNNABLE;
   }
-  if (m->owned.doubts) memcpy(m->owned.doubts, m->doubts, sizeof m->doubts);
-  memset(m->doubts, 0, sizeof m->doubts);
-  return any;
+  if (status == CYTO_ASKING) return JUST_ASKED;
+  return status == CYTO_AT_BARRIER ? AWAITS_BARRIER : ENDED;
 }
 
-static void save_agent(machine *m) {
-  agent *a = &m->home->agents[m->id];
-  memcpy(a->values, m->values, sizeof a->values);
-  a->self = m->self;
-  a->stack_doubted = m->stack_doubted && m->self.stack_depth;
-  a->doubted = m->doubted && save_doubts(m);
-  if (LIKELY(!m->owned_changed)) return;
-  m->owned_changed = false;
-  if (!a->owned) a->owned = fast_allocate(&m->home->memory, sizeof *a->owned);
-  if (a->owned)
-    *a->owned = m->owned;
-  else
-    fast_free_storage(&m->owned);
-}
+/// Settles the slices, takes the agents that cannot go on off the run queue, and tells the exchange
+/// what it must know. It leaves `slices` clear for the next block.
+static void finish_slices(shard *s, progress *slices, lane_set lanes) {
+  world *w = s->home;
+  const uint32_t metabolism = w->parameters.metabolism;
+  const bool has_logs = w->has_logs;
+  lane_set stopped = 0, listening = 0, at_barrier = 0;
+  uint64_t steps = 0;
+  uint32_t effects = 0;
+  FOR_EACH_BIT(lane, lanes) {
+    const seat at = {slices->agents, (uint32_t)lane};
+    const uint32_t id = slices->first_id + at.lane;
+    if (metabolism) {
+      const vitals before = read_vitals(at);
+      vitals self = before;
+      settle_slice(&self, slices->steps[lane], metabolism);
+      update_vitals(at, &before, &self);
+    } else {
+      at.in->steps[lane] += slices->steps[lane];
+    }
+    steps += slices->steps[lane];
+    effects += slices->effects[lane];
+    slices->steps[lane] = slices->effects[lane] = 0;
 
-static activity activity_after(const machine *m, verdict outcome) {
-  switch (m->self.status) {
-  case CYTO_READY: break;
-  case CYTO_ASKING: return JUST_ASKED;
-  case CYTO_AT_BARRIER: return AWAITS_BARRIER;
-  default: return ENDED;
+    const activity state = activity_of(slices, at.lane, at.in->status[lane]);
+    if (state >= JUST_ASKED || (has_logs && w->cursors[id].position != w->cursors[id].counted))
+      LIST_APPEND(&w->memory, s->changed, id);
+    if (state == RUNNABLE) continue;
+    mailbox *box = &w->mailboxes[id];
+    box->state = state;
+    stopped |= 1ull << lane;
+    listening |= (lane_set)(state == LISTENING) << lane;
+    at_barrier |= (lane_set)(state == AWAITS_BARRIER) << lane;
+    if (state != ENDED) continue;
+    s->report.faults += at.in->status[lane] == CYTO_FAULTED;
+    while (box->first) take_letter(s, box);
   }
-  if (outcome == STEP_NEEDS_MESSAGE) return LISTENING;
-  return outcome == STEP_NEEDS_CREDIT ? OUT_OF_CREDIT : RUNNABLE;
-}
+  s->report.steps += steps;
+  s->effects += effects;
+  if (!stopped) return;
 
-/// Takes an agent that cannot go on off the run queue, and tells the exchange what it must know.
-static void file_agent(machine *m, activity state) {
-  shard *s = m->part;
-  const uint32_t old_cursor = m->log ? m->home->cursors[m->id] : 0;
-  const bool has_read = m->log && m->cursor != old_cursor;
-  if (has_read) m->home->cursors[m->id] = m->cursor;
-  if (has_read || state >= JUST_ASKED)
-    LIST_APPEND(&m->home->memory, s->changes, ((change){m->id, old_cursor}));
-  if (state == RUNNABLE) return;
-
-  m->box->state = state;
-  id_set_remove(s->runnable, m->id - s->first);
-  s->runnable_count--;
-  if (state == LISTENING) id_set_add(s->listening, m->id - s->first);
-  if (state == AWAITS_BARRIER) id_set_add(s->at_barrier, m->id - s->first);
-  while (state == ENDED && m->box->first) take_letter(s, m->box);
-}
-
-/// The steps that a program must run before it is translated, so that translating costs about as
-/// much as has been lost by waiting.
-static uint32_t steps_to_get_hot(const machine *m) {
-  const uint32_t least = 1000, per_byte = 16, most = 100000;
-  const uint32_t steps = least + per_byte * m->program.length;
-  return m->home->setup->eager ? 0 : steps < most ? steps : most;
-}
-
-static verdict run_some(machine *m, uint32_t *steps) {
-  uint32_t *heat = &m->heat[m->program_index];
-  if (*heat >= steps_to_get_hot(m)) return fast_run_threaded(m, steps);
-  const uint32_t before = *steps;
-  const verdict outcome = fast_interpret(m, steps);
-  *heat += *steps - before;
-  return outcome;
-}
-
-static verdict run_slice(machine *m, uint32_t *steps) {
-  for (;;) {
-    const verdict outcome = run_some(m, steps);
-    if (outcome != STEP_CHECKPOINT || *steps >= m->parameters.slice) return outcome;
-  }
+  const uint32_t word = (slices->first_id - s->first) / LANES;
+  id_set_remove_all(s->runnable, word, stopped);
+  id_set_add_all(s->listening, word, listening);
+  id_set_add_all(s->at_barrier, word, at_barrier);
+  s->runnable_count -= (uint32_t)__builtin_popcountll(stopped);
+  slices->deferred_on_message = slices->deferred_on_credit = 0;
 }
 
 void fast_run_slices(shard *s) {
-  machine *m = s->runner;
-  m->tick = s->home->tick;
+  progress *slices = &s->runner->slices;
+  s->runner->tick = s->home->tick;
   s->report = (cyto_tick_report){0};
-  for (uint32_t k = 0, left = s->runnable_count; left; k++, left--) {
-    k = id_set_next(s->runnable, k, s->size);
-    load_agent(m, s->first + k);
-    uint32_t steps = 0;
-    const verdict outcome = run_slice(m, &steps);
-    settle_slice(&m->self, steps, m->parameters.metabolism);
-    save_agent(m);
-    file_agent(m, activity_after(m, outcome));
-    s->report.steps += steps;
-    s->report.faults += outcome == STEP_FAULTED;
+  for (uint32_t k = 0; (k = id_set_next(s->runnable, k, s->size)) < s->size; k += LANES) {
+    k -= k % LANES;
+    const lane_set lanes = s->runnable.bits[k / LANES];
+    slices->agents = &s->blocks[k / LANES];
+    slices->first_id = s->first + k;
+    slices->unfinished = lanes;
+    s->first_post = s->posts.count;
+
+    const bool shuffled = lanes & (lanes - 1) && s->home->run_lanes && try_lanes(s, slices);
+    FOR_EACH_BIT(lane, slices->unfinished) { fast_run_alone(s->runner, slices, (uint32_t)lane); }
+    const uint32_t effects_before = s->effects;
+    finish_slices(s, slices, lanes);
+    if (shuffled && s->effects != effects_before) fast_sort_effects(s, slices->first_id);
   }
 }

@@ -27,9 +27,10 @@ typedef struct cyto_setup {
 
   cyto_budget *budget; // counts all host memory that the engine takes
 
-  // Neither of these changes a result.
-  uint32_t threads; // at most this many, and at least 1
-  bool eager;       // take the paths meant for hot code and large worlds at once, to test them
+  // None of these changes a result.
+  uint32_t threads;     // at most this many, and at least 1
+  bool eager;           // take the paths meant for hot code and large worlds at once, to test them
+  uint32_t vector_bits; // the widest vectors to use, or 0 for any; below 128 there are no lanes
 } cyto_setup;
 
 typedef struct cyto_tick_report {

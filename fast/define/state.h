@@ -6,22 +6,26 @@
 #include "fast/define/values.h"
 #include "spec/rhythm.h"
 
-/// An agent's scalars, with the meanings of cyto_agent.
+/// An agent's scalars, with the meanings of cyto_agent. `asked` and `answer_register` mean nothing
+/// unless it is asking.
+#define FAST_VITALS(X)        \
+  X(uint32_t, equal)          \
+  X(uint32_t, pc)             \
+  X(uint64_t, steps)          \
+  X(uint32_t, stack_depth)    \
+  X(uint32_t, call_depth)     \
+  X(uint32_t, atp)            \
+  X(uint32_t, draws)          \
+  X(uint32_t, outstanding)    \
+  X(uint32_t, asked)          \
+  X(uint8_t, answer_register) \
+  X(uint8_t, status)          \
+  X(uint8_t, fault)           \
+  X(uint8_t, hunger)          \
+  X(uint8_t, shift)
+#define VITAL_FIELD(type, name) type name;
 typedef struct vitals {
-  uint32_t equal;
-  uint32_t pc;
-  uint64_t steps;
-  uint32_t stack_depth;
-  uint32_t call_depth;
-  uint32_t atp;
-  uint32_t draws;
-  uint32_t outstanding;
-  uint32_t asked; // this and answer_register mean nothing unless the agent is asking
-  uint8_t answer_register;
-  uint8_t status;
-  uint8_t fault;
-  uint8_t hunger;
-  uint8_t shift;
+  FAST_VITALS(VITAL_FIELD)
 } vitals;
 
 /// All zero at the start.

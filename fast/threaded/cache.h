@@ -26,10 +26,6 @@ typedef struct context {
   uint32_t loop_tail;   // on a checkpoint's edge: the jump's address, or NO_ADDRESS for a call
 } context;
 
-#define FOR_EACH_BIT(index, bits)                                                  \
-  for (uint64_t left_ = bits, index; left_ && (index = __builtin_ctzll(left_), 1); \
-       left_ &= left_ - 1)
-
 typedef struct version {
   uint32_t program, address;
   uint32_t context;

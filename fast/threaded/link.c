@@ -28,7 +28,7 @@ static const version *translate(machine *m, uint32_t address, bool general, cons
 // Entering
 
 static uint32_t actual_doubts(const machine *m) {
-  uint32_t doubtful = m->stack_doubted ? STACK_DOUBT : 0;
+  uint32_t doubtful = m->owned.stack_doubted ? STACK_DOUBT : 0;
   for (uint32_t reg = 0; m->doubted && reg < CYTO_REGISTERS; reg++)
     doubtful |= (uint32_t)(m->doubts[reg] != 0) << reg;
   return doubtful;

@@ -7,7 +7,7 @@ static void restore(machine *m, const context *known) {
   for (uint32_t pin = 0; pin < PINS; pin++) slots[known->pinned[pin]] = m->threaded.pins[pin];
   FOR_EACH_BIT(variable, known->deferred) { slots[variable] = slots[known->source[variable]]; }
   m->doubted |= known->doubtful != 0;
-  m->stack_doubted |= (known->doubtful & STACK_DOUBT) != 0;
+  m->owned.stack_doubted |= (known->doubtful & STACK_DOUBT) != 0;
 }
 
 static void remember_destination(machine *m, op *jump, op *target) {
@@ -37,7 +37,8 @@ verdict fast_run_threaded(machine *m, uint32_t *steps) {
   op *code = entry ? entry->code : NULL;
   for (uint32_t known = entry ? entry->context : 0; code;) {
     m->threaded.outcome = STEP_NEXT;
-    op *last = fast_enter(code, m, m->parameters.slice - *steps, context_at(m, known)->pinned);
+    op *last =
+        fast_enter(code, m, (int64_t)m->parameters.slice - *steps, context_at(m, known)->pinned);
     known = last->context;
     restore(m, context_at(m, known));
     *steps = (uint32_t)(m->parameters.slice - m->threaded.budget);

@@ -9,12 +9,12 @@ static void flush_outputs(world *w) {
   w->outputs.count = 0;
 }
 
-static void apply_post(world *w, const parcel *post, uint64_t stamp) {
+static void apply_post(world *w, const parcel *post) {
   const effect *what = &post->what;
   if (what->operation == CYTO_STORE) {
     w->shared[what->target] = what->cell.value;
   } else if (what->operation == CYTO_BROADCAST) {
-    fast_append_broadcast(w, post->sender, what->cell, stamp);
+    fast_append_broadcast(w, post);
   } else {
     const cyto_output output = {w->tick, post->sender, output_kind(what->operation), what->cell};
     LIST_APPEND(&w->memory, w->outputs, output);
@@ -24,8 +24,7 @@ static void apply_post(world *w, const parcel *post, uint64_t stamp) {
 
 void fast_apply_posts(world *w) {
   for (shard *s = w->shards; s < w->shards + w->shard_count; s++) {
-    for (uint32_t k = 0; k < s->posts.count; k++)
-      apply_post(w, &s->posts.items[k], s->first_stamp + s->posts.items[k].serial);
+    for (uint32_t k = 0; k < s->posts.count; k++) apply_post(w, &s->posts.items[k]);
     s->posts.count = 0;
   }
   flush_outputs(w);
@@ -33,18 +32,17 @@ void fast_apply_posts(world *w) {
 
 static void apply_request(world *w, const parcel *request) {
   const effect *what = &request->what;
-  agent *caller = &w->agents[request->sender];
+  const seat caller = seat_of(w, request->sender);
   cyto_cell result;
   if (what->operation == CYTO_SYSCALL) {
     result = w->setup->host_call(w->setup->context, what->target, request->sender,
-                                 fast_get_register(caller, what->rd),
-                                 fast_get_register(caller, what->rs));
+                                 read_register(caller, what->rd), read_register(caller, what->rs));
   } else {
     uint32_t *word = &w->shared[what->target];
     result = cell_of(*word, 0);
-    *word = atomic_result(what->operation, *word, what->cell.value, caller->values[0]);
+    *word = atomic_result(what->operation, *word, what->cell.value, read_register(caller, 0).value);
   }
-  fast_set_register(w, caller, what->rd, result);
+  write_register(&w->memory, caller, what->rd, result);
 }
 
 /// The order in which requests are served: the atomics by number, then the host calls.

@@ -17,14 +17,22 @@ static inline id_set id_set_in(uint64_t *words, uint32_t limit) {
   return (id_set){words, words + limit / 64 + 1};
 }
 
-static inline void id_set_add(id_set set, uint32_t id) {
-  set.bits[id / 64] |= 1ull << id % 64;
-  set.summary[id / 4096] |= 1ull << id / 64 % 64;
+// These two take the numbers word * 64 + k, for each bit k of `members`.
+
+static inline void id_set_add_all(id_set set, uint32_t word, uint64_t members) {
+  if (!set.bits[word] && members) set.summary[word / 64] |= 1ull << word % 64;
+  set.bits[word] |= members;
+}
+static inline void id_set_remove_all(id_set set, uint32_t word, uint64_t members) {
+  set.bits[word] &= ~members;
+  if (!set.bits[word]) set.summary[word / 64] &= ~(1ull << word % 64);
 }
 
+static inline void id_set_add(id_set set, uint32_t id) {
+  id_set_add_all(set, id / 64, 1ull << id % 64);
+}
 static inline void id_set_remove(id_set set, uint32_t id) {
-  set.bits[id / 64] &= ~(1ull << id % 64);
-  if (!set.bits[id / 64]) set.summary[id / 4096] &= ~(1ull << id / 64 % 64);
+  id_set_remove_all(set, id / 64, 1ull << id % 64);
 }
 
 /// The least member from `from` on, or any number from `limit` up if there is none below it.

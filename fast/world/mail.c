@@ -4,7 +4,7 @@
 // How far ahead to fetch the mailbox of a recipient or sender, who may be anywhere.
 enum { LOOKAHEAD = 16 };
 
-static void append_letter(shard *s, mailbox *box, const parcel *sent, uint64_t stamp) {
+static void append_letter(shard *s, mailbox *box, const parcel *sent) {
   uint32_t index = s->free_letter;
   if (index) {
     s->free_letter = s->letters.items[index].next;
@@ -12,6 +12,7 @@ static void append_letter(shard *s, mailbox *box, const parcel *sent, uint64_t s
     if (!LIST_RESERVE(&s->home->memory, s->letters, s->letters.count + 1)) return;
     index = s->letters.count++;
   }
+  const uint64_t stamp = make_stamp(s->home->tick, sent->outbox_index);
   s->letters.items[index] =
       (letter){stamp, sent->what.cell, sent->sender, message_kind(sent->what.operation), 0};
   if (box->first)
@@ -21,24 +22,26 @@ static void append_letter(shard *s, mailbox *box, const parcel *sent, uint64_t s
   box->last = index;
 }
 
-static void deliver(shard *s, const parcel *sent, uint64_t stamp) {
+static void deliver(shard *s, const parcel *sent) {
   world *w = s->home;
   const uint32_t id = sent->what.target;
   mailbox *box = &w->mailboxes[id];
-  agent *recipient = &w->agents[id];
+  const seat at = seat_in(s, id);
 
   if (sent->what.operation == CYTO_ATP_TRANSFER) {
-    if (box->state != ENDED) gain_energy(&recipient->self, sent->what.cell.value);
+    vitals recipient = {.atp = at.in->atp[at.lane]};
+    if (box->state != ENDED) gain_energy(&recipient, sent->what.cell.value);
+    at.in->atp[at.lane] = recipient.atp;
   } else if (box->state == ENDED) {
     send_receipt(s, sent->sender);
   } else if (box->state == AWAITS_ANSWER && sent->what.operation == CYTO_TELL &&
-             recipient->self.asked == sent->sender) {
-    fast_set_register(w, recipient, recipient->self.answer_register, sent->what.cell);
+             at.in->asked[at.lane] == sent->sender) {
+    write_register(&w->memory, at, at.in->answer_register[at.lane], sent->what.cell);
     LIST_APPEND(&w->memory, s->answered, id);
     send_receipt(s, sent->sender);
     wake(s, id);
   } else {
-    append_letter(s, box, sent, stamp);
+    append_letter(s, box, sent);
     if (box->state == LISTENING) wake(s, id);
   }
 }
@@ -52,7 +55,7 @@ void fast_deliver_mail(shard *s) {
     for (uint32_t k = 0, count = mail->count; k < count; k++) {
       if (k + LOOKAHEAD < count)
         __builtin_prefetch(&w->mailboxes[parcels[k + LOOKAHEAD].what.target], 1);
-      deliver(s, &parcels[k], from->first_stamp + parcels[k].serial);
+      deliver(s, &parcels[k]);
     }
     mail->count = 0;
   }
@@ -61,11 +64,12 @@ void fast_deliver_mail(shard *s) {
 void fast_apply_receipts(shard *s) {
   world *w = s->home;
   for (const shard *from = w->shards; from < w->shards + w->shard_count; from++) {
-    if (from->receipts == 0) continue;
+    if (!from->has_receipts) continue;
     id_list *receipts = &from->routes[s - w->shards].receipts;
     const uint32_t *senders = receipts->items;
     for (uint32_t k = 0, count = receipts->count; k < count; k++) {
-      if (k + LOOKAHEAD < count) __builtin_prefetch(&w->mailboxes[senders[k + LOOKAHEAD]], 1);
+      const seat later = seat_in(s, senders[k + LOOKAHEAD < count ? k + LOOKAHEAD : k]);
+      __builtin_prefetch(&later.in->outstanding[later.lane], 1);
       return_credit(s, senders[k]);
     }
     receipts->count = 0;

@@ -43,7 +43,8 @@ static bool make_room(world *w, broadcast_log *log) {
   return true;
 }
 
-void fast_append_broadcast(world *w, uint32_t sender, cyto_cell cell, uint64_t stamp) {
+void fast_append_broadcast(world *w, const parcel *sent) {
+  const uint32_t sender = sent->sender;
   group *members = group_of(w, sender);
   if (!members->log) members->log = fast_allocate(&w->memory, sizeof *members->log);
   broadcast_log *log = members->log;
@@ -51,10 +52,14 @@ void fast_append_broadcast(world *w, uint32_t sender, cyto_cell cell, uint64_t s
   w->has_logs = true;
 
   const uint32_t position = log->end++;
-  *log_at(log, position) = (log_entry){stamp, {sender, cell}, members->living - log->behind};
+  *log_at(log, position) = (log_entry){make_stamp(w->tick, sent->outbox_index),
+                                       {sender, sent->what.cell},
+                                       members->living - log->behind};
   log->behind = members->living;
-  if (w->mailboxes[sender].state != ENDED && w->cursors[sender] == position)
-    add_reader(log, w->cursors[sender]++, -1);
+  if (w->mailboxes[sender].state != ENDED && w->cursors[sender].position == position) {
+    add_reader(log, position, -1);
+    w->cursors[sender] = (cursor){log->end, log->end};
+  }
   drop_read_broadcasts(w, log);
 
   if (log->woken_until > w->tick) return;
@@ -64,14 +69,19 @@ void fast_append_broadcast(world *w, uint32_t sender, cyto_cell cell, uint64_t s
 
 // Questions
 
+static uint32_t asked_by(const world *w, uint32_t id) {
+  const seat at = seat_of(w, id);
+  return at.in->asked[at.lane];
+}
+
 static void leave_unanswered(world *w, uint32_t id) {
-  agent *asker = &w->agents[id];
-  fast_set_register(w, asker, asker->self.answer_register, cell_of(0, CYTO_MAX_DOUBT));
+  const seat at = seat_of(w, id);
+  write_register(&w->memory, at, at.in->answer_register[at.lane], cell_of(0, CYTO_MAX_DOUBT));
   wake(shard_of(w, id), id);
 }
 
 static void await_answer(world *w, uint32_t id) {
-  const uint32_t asked = w->agents[id].self.asked;
+  const uint32_t asked = asked_by(w, id);
   if (w->mailboxes[asked].state == ENDED) {
     leave_unanswered(w, id);
     return;
@@ -90,26 +100,28 @@ static void forget_question(world *w, uint32_t id) {
   if (previous)
     w->asks[previous - 1].next = next;
   else
-    w->asks[w->agents[id].self.asked].first_asker = next;
+    w->asks[asked_by(w, id)].first_asker = next;
 }
 
 // What a slice changed
 
-static void apply_change(world *w, change what) {
-  group *members = group_of(w, what.id);
-  const activity state = w->mailboxes[what.id].state;
+static void apply_change(world *w, uint32_t id) {
+  group *members = group_of(w, id);
+  const activity state = w->mailboxes[id].state;
   if (members->log) {
-    if (state != ENDED) add_reader(members->log, w->cursors[what.id], 1);
-    add_reader(members->log, what.old_cursor, -1);
+    cursor *reader = &w->cursors[id];
+    if (state != ENDED) add_reader(members->log, reader->position, 1);
+    add_reader(members->log, reader->counted, -1);
+    reader->counted = reader->position;
     drop_read_broadcasts(w, members->log);
   }
 
-  if (state == JUST_ASKED) await_answer(w, what.id);
+  if (state == JUST_ASKED) await_answer(w, id);
   if (state == AWAITS_BARRIER) members->at_barrier++;
   if (state == ENDED) {
     w->living--;
     members->living--;
-    for (uint32_t link = w->asks[what.id].first_asker; link; link = w->asks[link - 1].next)
+    for (uint32_t link = w->asks[id].first_asker; link; link = w->asks[link - 1].next)
       leave_unanswered(w, link - 1);
   }
 
@@ -125,7 +137,7 @@ void fast_apply_changes(world *w) {
     s->answered.count = 0;
   }
   for (shard *s = w->shards; s < w->shards + w->shard_count; s++) {
-    for (uint32_t k = 0; k < s->changes.count; k++) apply_change(w, s->changes.items[k]);
-    s->changes.count = 0;
+    for (uint32_t k = 0; k < s->changed.count; k++) apply_change(w, s->changed.items[k]);
+    s->changed.count = 0;
   }
 }

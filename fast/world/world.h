@@ -4,30 +4,9 @@
 #ifndef CYTO_FAST_WORLD_WORLD_H
 #define CYTO_FAST_WORLD_WORLD_H
 
-#include "fast/allocator.h"
-#include "fast/define/state.h"
+#include "fast/world/block.h"
 #include "fast/world/id_set.h"
 #include "spec/engine.h"
-
-/// What an agent allocates on first use. An array that is NULL, or the part past its capacity, is zero.
-typedef struct storage {
-  uint32_t *memory;
-  cyto_cell *stack;
-  uint32_t *calls;
-  uint32_t memory_words, stack_capacity, call_capacity;
-  uint32_t *doubts; // of the registers
-  uint32_t *heap_map;
-  genome *genes;
-} storage;
-
-/// What only the agent's slice needs: two cache lines.
-typedef struct agent {
-  uint32_t values[CYTO_REGISTERS];
-  vitals self;
-  storage *owned;     // or NULL
-  bool doubted;       // a register may have doubt
-  bool stack_doubted; // a cell on the stack may
-} agent;
 
 typedef enum {
   RUNNABLE,
@@ -39,17 +18,26 @@ typedef enum {
   ENDED,
 } activity;
 
-/// What the exchange needs of an agent, kept apart so that it touches little memory. It has the
-/// last word: a RUNNABLE agent is ready, whatever status its last slice left.
+/// What delivery needs of an agent, kept apart so that a message touches little memory.
 typedef struct mailbox {
   uint32_t first, last; // letters in its shard's pool; first is 0 if there are none
-  uint32_t returned;    // credit freed since its last slice
   uint32_t state;       // an activity
 } mailbox;
 
+/// With its sender, a message's stamp gives its place in an inbox: by tick, sender and program order.
+enum { OUTBOX_BITS = 10 };
+static inline uint64_t make_stamp(uint64_t tick, uint32_t outbox_index) {
+  return tick << OUTBOX_BITS | outbox_index;
+}
+static inline bool sent_before(uint64_t stamp, uint32_t sender, uint64_t other_stamp,
+                               uint32_t other_sender) {
+  const bool same_tick = (stamp ^ other_stamp) >> OUTBOX_BITS == 0;
+  return same_tick && sender != other_sender ? sender < other_sender : stamp < other_stamp;
+}
+
 /// A message other than a broadcast, in an inbox.
 typedef struct letter {
-  uint64_t stamp; // orders all the messages of a world, broadcasts too
+  uint64_t stamp;
   cyto_cell cell;
   uint32_t sender : 28;
   uint32_t kind : 4;
@@ -60,7 +48,7 @@ typedef struct letter {
 typedef struct parcel {
   effect what;
   uint32_t sender;
-  uint32_t serial; // its place among the effects of its shard in this tick
+  uint32_t outbox_index;
 } parcel;
 typedef LIST(parcel) parcel_list;
 typedef LIST(uint32_t) id_list;
@@ -71,11 +59,11 @@ typedef struct route {
   id_list receipts; // senders whose message no inbox holds any more
 } route;
 
-/// An agent that ended, began to wait for others, or read broadcasts in this tick.
-typedef struct change {
-  uint32_t id;
-  uint32_t old_cursor;
-} change;
+/// An agent's next position in its group's log, which is never at a broadcast of its own.
+typedef struct cursor {
+  uint32_t position;
+  uint32_t counted; // where the log's `readers` have it: the same, between ticks
+} cursor;
 
 typedef struct log_entry {
   uint64_t stamp;
@@ -104,45 +92,53 @@ typedef struct ask_links {
 } ask_links;
 
 typedef struct world world;
-typedef struct machine machine;
+enum { STORE_BUCKET_BITS = 10 };
 
 typedef struct shard {
   world *home;
   uint32_t first, size; // its agents
-  machine *runner;
-  id_set runnable, listening, at_barrier; // by id - first
+  block *blocks;        // aligned within `block_memory`
+  void *block_memory;
+  id_set runnable, listening, at_barrier; // by id - first, so a word is a block's lane_set
   uint32_t runnable_count;
+  struct machine *runner;
+  struct gang *lanes; // NULL until a block runs in lanes
 
   LIST(letter) letters; // the pool; entry 0 is unused
   uint32_t free_letter;
 
-  // Filled during a tick, in id order, and empty between ticks.
+  // Filled during a tick, and empty between ticks. Parcels are in the order of their senders.
   route *routes;        // one for each shard
   parcel_list posts;    // shared stores, broadcasts and output
   parcel_list requests; // atomics and host calls
-  LIST(change) changes;
+  id_list changed;      // agents that ended, began to wait for others, or read broadcasts
   id_list answered;
-  uint32_t effects;     // all of them, which numbers the next
-  uint32_t receipts;    // on all routes
-  uint64_t first_stamp; // of effect 0
+  bool has_receipts;
+  uint32_t effects;
   cyto_tick_report report;
 
-  char apart[CACHE_LINE]; // from the next shard's thread
+  // To find a slice's own pending stores.
+  uint32_t first_post;                           // none of them is before this
+  uint32_t newest_store[1 << STORE_BUCKET_BITS]; // a post, by store_bucket; often stale
+
+  // They stand in for what could not be allocated, until the tick fails.
+  storage spare_storage;
+  genome spare_genes;
+  uint32_t spare_heap_map[CYTO_HEAP_LIMIT / CYTO_HEAP_BLOCK / 32 * 2];
 } shard;
+
+typedef void lane_runner(struct gang *g, lane_set lanes);
 
 struct world {
   const cyto_setup *setup;
   cyto_parameters parameters;
   allocator memory;
   uint64_t tick;
-  uint64_t stamps;
   uint32_t living;
   uint32_t recent_slice; // the mean steps of a slice in the last tick
 
-  agent *agents; // aligned within `agent_block`
-  void *agent_block;
   mailbox *mailboxes;
-  uint32_t *cursors; // each agent's next position in its group's log, never at one of its own
+  cursor *cursors;
   ask_links *asks;
   group *groups;
   uint32_t *shared;
@@ -150,7 +146,8 @@ struct world {
 
   shard *shards;
   uint32_t shard_count, shard_size;
-  struct crew *threads; // NULL until a tick is worth them
+  struct crew *threads;   // NULL until a tick is worth them
+  lane_runner *run_lanes; // for this processor; NULL if lanes are turned off
 
   LIST(cyto_output) outputs;
   void *shown; // backs the last view
@@ -159,6 +156,13 @@ struct world {
 
 static inline shard *shard_of(const world *w, uint32_t id) {
   return w->shard_count == 1 ? w->shards : &w->shards[id / w->shard_size];
+}
+static inline seat seat_in(const shard *s, uint32_t id) {
+  return (seat){&s->blocks[(id - s->first) / LANES], (id - s->first) % LANES};
+}
+static inline seat seat_of(const world *w, uint32_t id) { return seat_in(shard_of(w, id), id); }
+static inline uint32_t program_index_of(const world *w, uint32_t id) {
+  return w->setup->program_of ? w->setup->program_of[id] : 0;
 }
 static inline group *group_of(const world *w, uint32_t id) {
   return &w->groups[id / w->parameters.group];
@@ -175,6 +179,7 @@ static inline void wake(shard *s, uint32_t id) {
   mailbox *box = &s->home->mailboxes[id];
   if (box->state == LISTENING) id_set_remove(s->listening, id - s->first);
   if (box->state == AWAITS_BARRIER) id_set_remove(s->at_barrier, id - s->first);
+  if (box->state >= JUST_ASKED) seat_in(s, id).in->status[seat_in(s, id).lane] = CYTO_READY;
   box->state = RUNNABLE;
   id_set_add(s->runnable, id - s->first);
   s->runnable_count++;
@@ -182,20 +187,21 @@ static inline void wake(shard *s, uint32_t id) {
 
 /// Frees the credit of a message from one of this shard's agents.
 static inline void return_credit(shard *s, uint32_t sender) {
-  mailbox *box = &s->home->mailboxes[sender];
-  box->returned++;
-  if (box->state == OUT_OF_CREDIT) wake(s, sender);
+  const seat at = seat_in(s, sender);
+  if (at.in->outstanding[at.lane]-- == s->home->parameters.credit &&
+      s->home->mailboxes[sender].state == OUT_OF_CREDIT)
+    wake(s, sender);
 }
 
 static inline route *route_to(shard *s, uint32_t id) {
-  return &s->routes[shard_of(s->home, id) - s->home->shards];
+  return s->home->shard_count == 1 ? s->routes : &s->routes[id / s->home->shard_size];
 }
 
 /// Has the credit of a message freed at the end of this tick.
 static inline void send_receipt(shard *s, uint32_t sender) {
   route *way = route_to(s, sender);
   LIST_APPEND(&s->home->memory, way->receipts, sender);
-  s->receipts++;
+  s->has_receipts = true;
 }
 
 /// Removes the oldest letter from an inbox that has one. It can be read until the next delivery.
@@ -218,11 +224,8 @@ void fast_apply_posts(world *w);
 void fast_apply_requests(world *w);
 cyto_result fast_tick(void *handle, uint64_t tick, cyto_tick_report *report, cyto_error *error);
 
-void fast_append_broadcast(world *w, uint32_t sender, cyto_cell cell, uint64_t stamp);
+void fast_append_broadcast(world *w, const parcel *sent);
 
-// An agent's state, outside its slice.
-cyto_cell fast_get_register(const agent *a, uint32_t reg);
-void fast_set_register(world *w, agent *a, uint32_t reg, cyto_cell cell);
 cyto_result fast_view_agent(void *handle, uint32_t id, cyto_agent_view *view, cyto_error *error);
 cyto_result fast_view_broadcasts(void *handle, uint32_t index, const cyto_broadcast **messages,
                                  uint32_t *count, cyto_error *error);

@@ -1,21 +1,6 @@
-// An agent's state as seen from outside its slice: by the exchange, and by the host between ticks.
+// The world's state in the canonical form of spec/engine.h.
 #include "fast/define/heap.h"
 #include "fast/world/world.h"
-
-cyto_cell fast_get_register(const agent *a, uint32_t reg) {
-  return cell_of(a->values[reg], a->doubted ? a->owned->doubts[reg] : 0);
-}
-
-void fast_set_register(world *w, agent *a, uint32_t reg, cyto_cell cell) {
-  a->values[reg] = cell.value;
-  if (!a->doubted && cell.doubt) {
-    if (!a->owned) a->owned = fast_allocate(&w->memory, sizeof *a->owned);
-    if (!a->owned) return;
-    if (!a->owned->doubts) a->owned->doubts = fast_allocate(&w->memory, sizeof a->values);
-    a->doubted = a->owned->doubts != NULL;
-  }
-  if (a->doubted) a->owned->doubts[reg] = cell.doubt;
-}
 
 static void *room_to_show(world *w, uint64_t bytes) {
   if (bytes <= w->shown_bytes && w->shown) return w->shown;
@@ -24,11 +9,12 @@ static void *room_to_show(world *w, uint64_t bytes) {
   return w->shown = cyto_allocate(w->memory.budget, bytes);
 }
 
-/// Among the log's entries from `position` on, the first that came after `stamp`.
-static uint32_t first_after(const broadcast_log *log, uint32_t position, uint64_t stamp) {
+/// Among the log's entries from `position` on, the first that came after a letter.
+static uint32_t first_after(const broadcast_log *log, uint32_t position, const letter *held) {
   for (uint32_t left = log->end - position; left;) {
     const uint32_t half = left / 2;
-    if (log_at(log, position + half)->stamp < stamp) {
+    const log_entry *entry = log_at(log, position + half);
+    if (sent_before(entry->stamp, entry->message.sender, held->stamp, held->sender)) {
       position += half + 1;
       left -= half + 1;
     } else {
@@ -42,10 +28,10 @@ static void show_inbox(const world *w, uint32_t id, cyto_letter *shown, cyto_age
   const letter *pool = shard_of(w, id)->letters.items;
   const broadcast_log *log = w->mailboxes[id].state == ENDED ? NULL : group_of(w, id)->log;
   view->letters = shown;
-  view->unread_broadcasts = log ? log->end - w->cursors[id] : 0;
+  view->unread_broadcasts = log ? log->end - w->cursors[id].position : 0;
   for (uint32_t index = w->mailboxes[id].first; index; index = pool[index].next) {
     const letter *held = &pool[index];
-    const uint32_t later = log ? log->end - first_after(log, w->cursors[id], held->stamp) : 0;
+    const uint32_t later = log ? log->end - first_after(log, w->cursors[id].position, held) : 0;
     *shown++ = (cyto_letter){held->kind, held->sender, held->cell, later};
   }
 }
@@ -53,16 +39,13 @@ static void show_inbox(const world *w, uint32_t id, cyto_letter *shown, cyto_age
 cyto_result fast_view_agent(void *handle, uint32_t id, cyto_agent_view *view, cyto_error *error) {
   (void)error;
   world *w = handle;
-  const agent *a = &w->agents[id];
+  const seat at = seat_of(w, id);
   const mailbox *box = &w->mailboxes[id];
-  const storage owned = a->owned ? *a->owned : (storage){0};
-
-  vitals self = a->self;
-  self.outstanding -= box->returned;
-  if (box->state == RUNNABLE) self.status = CYTO_READY;
+  const storage owned = read_storage(at);
+  const vitals self = read_vitals(at);
   show_agent(&self, owned.genes, &view->agent);
   for (uint32_t reg = 0; reg < CYTO_REGISTERS; reg++)
-    view->agent.registers[reg] = fast_get_register(a, reg);
+    view->agent.registers[reg] = read_register(at, reg);
   view->stack = owned.stack;
   view->calls = owned.calls;
   view->memory = owned.memory;

@@ -1,0 +1,263 @@
+// The interpreter for a gang. It is built once for each width of vector, as RUN_LANES.
+#include "fast/lanes/gang.h"
+#include "fast/lanes/rows.h"
+
+#ifndef RUN_LANES
+#define RUN_LANES fast_run_lanes_128
+#endif
+
+// Lanes must be faster than threaded code, or hand their agents over to it. Costs are rough cycles.
+#if defined __AVX512F__
+enum { ROW_COST = 10 };
+#elif defined __AVX2__
+enum { ROW_COST = 16 };
+#else
+enum { ROW_COST = 36 };
+#endif
+enum {
+  LANE_COST = 8,          // of an instruction that runs lane by lane
+  ALONE_STEP_COST = 1,    // of an instruction in threaded code
+  ALONE_EFFECT_COST = 24, // of one that threaded code leaves to the plain interpreter
+  ALONE_SLICE_COST = 100, // of moving an agent into the lone machine and back
+};
+
+/// The strand that is running.
+typedef struct run {
+  gang *g;
+  block *agents;
+  strand now;
+  int lane_count;
+  const uint32_t *mask; // of its lanes, or NULL for all
+  uint32_t uncounted;   // steps that its lanes have completed, not yet in progress.steps
+  uint32_t most_steps;  // no lane of the gang has more, not counting those
+  int32_t advantage;    // cycles saved against threaded code, lately
+} run;
+
+CYTO_INLINE void count_steps(run *r) {
+  const uint32_t count = r->uncounted;
+  uint32_t *steps = r->g->slices->steps;
+  if (count == 0) return;
+  SET_ROW(steps, r->mask, l, steps[l] + count);
+  r->most_steps += count;
+  r->uncounted = 0;
+}
+
+CYTO_INLINE void choose_lanes(run *r, lane_set lanes, uint32_t *mask_room) {
+  if (lanes == r->now.lanes) return;
+  count_steps(r);
+  r->now.lanes = lanes;
+  r->lane_count = __builtin_popcountll(lanes);
+  r->mask = ~lanes ? mask_room : NULL;
+  if (r->mask) make_mask(mask_room, lanes);
+  r->advantage -= 2 * ROW_COST;
+}
+
+// Strands
+
+CYTO_INLINE void queue(gang *g, uint32_t pc, lane_set lanes) {
+  if (!lanes) return;
+  uint32_t place = g->strand_count;
+  while (place > 0 && g->waiting[place - 1].pc < pc) place--;
+  if (place > 0 && g->waiting[place - 1].pc == pc) {
+    g->waiting[place - 1].lanes |= lanes;
+    return;
+  }
+  for (strand moved = {pc, lanes}, *end = &g->waiting[++g->strand_count], *at = &g->waiting[place];
+       at < end; at++) {
+    const strand displaced = *at;
+    *at = moved;
+    moved = displaced;
+  }
+}
+
+/// Queues lanes that each have their own pc, in the block.
+static void queue_by_pc(gang *g, lane_set lanes) {
+  const uint32_t *pcs = g->slices->agents->pc;
+  while (lanes) {
+    const uint32_t pc = pcs[__builtin_ctzll(lanes)];
+    const lane_set alike = lanes & lanes_equal_to(pcs, pc);
+    queue(g, pc, alike);
+    lanes &= ~alike;
+  }
+}
+
+static void set_pcs(block *agents, strand at) {
+  row mask;
+  make_mask(mask, at.lanes);
+  EACH_LANE(l) agents->pc[l] = blend(mask[l], at.pc, agents->pc[l]);
+}
+
+/// Of lanes that have just passed a checkpoint, those whose slice it ends.
+CYTO_INLINE lane_set out_of_steps(run *r, lane_set lanes) {
+  progress *slices = r->g->slices;
+  const uint32_t slice = r->g->part->home->parameters.slice;
+  if (LIKELY(r->most_steps + r->uncounted < slice)) return 0;
+  count_steps(r);
+  const lane_set spent = lanes & ~lanes_below(slices->steps, slice);
+  slices->unfinished &= ~spent;
+
+  row mask;
+  int32_t most = 0;
+  make_mask(mask, slices->unfinished);
+  for (size_t l = 0; l < LANES; l++) most = (int32_t)value_CMAX(most, slices->steps[l] & mask[l]);
+  r->most_steps = (uint32_t)most;
+  return spent;
+}
+
+// Arithmetic
+
+static const row no_doubt;
+
+/// The doubt of register d becomes that of a plus that of b. CYTO_REGISTERS stands for none.
+static void combine_doubts(gang *g, const uint32_t *mask, uint32_t d, uint32_t a, uint32_t b) {
+  block *agents = g->slices->agents;
+  const uint32_t *x = agents->doubtful >> a & 1 ? agents->doubts[a] : no_doubt;
+  const uint32_t *y = agents->doubtful >> b & 1 ? agents->doubts[b] : no_doubt;
+  uint32_t *sum = agents->doubts[d];
+  if (x == sum && y == no_doubt) return;
+  SET_ROW(sum, mask, l, add_doubts(x[l], y[l]));
+  agents->doubtful |= 1u << d;
+  if (!mask && x == no_doubt && y == no_doubt) agents->doubtful &= ~(1u << d);
+}
+
+#define BINARY_CASE(NAME)                          \
+  case CYTO_##NAME:                                \
+    SET_ROW(d, mask, l, value_##NAME(a[l], b[l])); \
+    second = i.rs;                                 \
+    break;
+#define UNARY_CASE(NAME) \
+  case CYTO_##NAME: SET_ROW(d, mask, l, value_##NAME(a[l])); break;
+#define MAP_CASE(NAME)                       \
+  case CYTO_##NAME:                          \
+    SET_ROW(d, mask, l, value_##NAME(b[l])); \
+    first = i.rs;                            \
+    break;
+
+/// False if the instruction is no vector arithmetic.
+CYTO_INLINE bool calculate(run *r, const lane_op *op) {
+  const cyto_instruction i = op->last;
+  block *agents = r->agents;
+  uint32_t *d = agents->values[i.rd];
+  const uint32_t *a = agents->values[op->a], *b = agents->values[i.rs], *mask = r->mask;
+  const uint32_t immediate = (uint32_t)i.immediate;
+  uint32_t first = op->a, second = CYTO_REGISTERS; // where the result's doubt comes from
+  switch (i.operation) {
+    FAST_BINARIES(BINARY_CASE)
+    FAST_UNARIES(UNARY_CASE)
+    FAST_MAPS(MAP_CASE)
+  case CYTO_ADDI: SET_ROW(d, mask, l, value_CADD(a[l], immediate)); break;
+  case CYTO_MOVI:
+    SET_ROW(d, mask, l, immediate);
+    first = CYTO_REGISTERS;
+    break;
+  case CYTO_CMP: SET_ROW(agents->equal, mask, l, value_CEQ(a[l], b[l])); return true;
+  case CYTO_NOP: return true;
+  default: return false;
+  }
+  if (UNLIKELY(agents->doubtful) && agents->doubtful & (1u << i.rd | 1u << first | 1u << second)) {
+    combine_doubts(r->g, mask, i.rd, first, second);
+    r->advantage += r->lane_count * ALONE_STEP_COST - ROW_COST;
+  }
+  return true;
+}
+
+// Control. These return whether the strand goes on as it is; if not, they have queued its lanes.
+
+CYTO_INLINE lane_set lanes_that_jump(const run *r, cyto_instruction i) {
+  if (i.operation == CYTO_JMP) return r->now.lanes;
+  const bool on_flag = i.operation == CYTO_JE || i.operation == CYTO_JNE;
+  const lane_set zero = lanes_equal_to(on_flag ? r->agents->equal : r->agents->values[i.rd], 0);
+  return r->now.lanes & (i.operation == CYTO_JZ || i.operation == CYTO_JNE ? zero : ~zero);
+}
+
+CYTO_INLINE bool jump(run *r, cyto_instruction i, uint32_t target) {
+  const lane_set taken = lanes_that_jump(r, i), left = r->now.lanes & ~taken;
+  const bool checkpoint = target <= r->now.pc;
+  r->uncounted++;
+  r->now.pc += i.size;
+  if (!taken) return true;
+
+  const lane_set spent = checkpoint ? out_of_steps(r, taken) : 0;
+  if (spent) set_pcs(r->agents, (strand){target, spent});
+  queue(r->g, r->now.pc, left);
+  queue(r->g, target, taken & ~spent);
+  return false;
+}
+
+CYTO_INLINE int alone_cost(uint8_t operation) {
+  switch (operation) {
+  case CYTO_LOAD:
+  case CYTO_LOADF:
+  case CYTO_STORE:
+  case CYTO_STOREF:
+  case CYTO_PUSH:
+  case CYTO_POP:
+  case CYTO_CALL:
+  case CYTO_RET: return 2 * ALONE_STEP_COST;
+  case CYTO_CDIV:
+  case CYTO_CMOD:
+  case CYTO_UDIV:
+  case CYTO_UMOD: return LANE_COST;
+  default: return ALONE_EFFECT_COST;
+  }
+}
+
+CYTO_INLINE bool step_each(run *r, cyto_instruction i, uint32_t *mask_room) {
+  gang *g = r->g;
+  const lane_outcomes went = fast_step_each_lane(g, i, r->now);
+  r->advantage += r->lane_count * (alone_cost(i.operation) - LANE_COST);
+  r->now.pc += i.size;
+  if (LIKELY(went.next == r->now.lanes)) {
+    r->uncounted++;
+    return true;
+  }
+
+  g->slices->unfinished &= ~r->now.lanes | went.next | went.jumped;
+  r->most_steps++;
+  if (went.jumped) queue_by_pc(g, went.jumped & ~out_of_steps(r, went.checkpoint));
+  if (!went.next) return false;
+  choose_lanes(r, went.next, mask_room);
+  r->uncounted++;
+  queue(g, r->now.pc, went.next);
+  return false;
+}
+
+/// Runs the strand until it jumps, parts, or reaches the next one.
+CYTO_INLINE void run_strand(run *r, uint32_t *mask_room) {
+  gang *g = r->g;
+  const uint32_t meeting = g->strand_count ? g->waiting[g->strand_count - 1].pc : UINT32_MAX;
+  while (r->now.pc < meeting) {
+    lane_op *op = &g->decoded[r->now.pc % DECODED_OPS];
+    if (UNLIKELY(op->pc != r->now.pc || op->program != g->program_tag))
+      fast_decode_for_lanes(g, r->now.pc, op);
+    r->advantage += r->lane_count * ALONE_STEP_COST - ROW_COST;
+    if (calculate(r, op)) {
+      r->uncounted += op->steps;
+      r->now.pc += op->size;
+      continue;
+    }
+    const cyto_instruction i = op->last;
+    const uint32_t target = cyto_jump_target(i, r->now.pc);
+    const bool is_jump =
+        i.operation >= CYTO_JMP && i.operation <= CYTO_JNE && target <= g->program.length;
+    if (!(is_jump ? jump(r, i, target) : step_each(r, i, mask_room))) return;
+  }
+  queue(g, r->now.pc, r->now.lanes);
+}
+
+void RUN_LANES(gang *g, lane_set lanes) {
+  // Finishing here saves each agent a trip through the lone machine, which is worth some patience.
+  const int32_t patience = __builtin_popcountll(lanes) * ALONE_SLICE_COST / 4;
+  _Alignas(CACHE_LINE) row mask_room;
+  run r = {.g = g, .agents = g->slices->agents, .advantage = patience};
+  queue_by_pc(g, lanes);
+  while (g->strand_count && r.advantage > 0) {
+    const strand next = g->waiting[--g->strand_count];
+    choose_lanes(&r, next.lanes, mask_room);
+    r.now.pc = next.pc;
+    run_strand(&r, mask_room);
+    if (r.advantage > patience) r.advantage = patience;
+  }
+  count_steps(&r);
+  while (g->strand_count) set_pcs(r.agents, g->waiting[--g->strand_count]);
+}

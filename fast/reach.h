@@ -1,0 +1,111 @@
+// How the instructions of fast/define/ reach a CPU world: an agent's stacks and memory, its effects
+// and its inbox. It serves both the lone machine and the one that stands for a lane, each of which
+// first defines `machine` (with `home`, `part` and `shared` besides what instructions.h asks),
+// get_cell, set_cell and storage_of.
+#ifndef CYTO_FAST_REACH_H
+#define CYTO_FAST_REACH_H
+
+#include "fast/world/storage.h"
+
+// Stacks and private memory. A depth can pass the capacity only after a failed allocation.
+
+CYTO_INLINE cyto_cell read_stack(machine *m, uint32_t index) {
+  const storage *owned = storage_of(m);
+  return LIKELY(index < owned->stack_capacity) ? owned->stack[index] : cell_of(0, 0);
+}
+CYTO_INLINE void write_stack(machine *m, uint32_t index, cyto_cell cell) {
+  storage *owned = storage_of(m);
+  if (LIKELY(index < owned->stack_capacity) || fast_grow_stack(m->home, owned, index))
+    owned->stack[index] = cell;
+  if (UNLIKELY(cell.doubt)) owned->stack_doubted = true;
+}
+CYTO_INLINE uint32_t read_call(machine *m, uint32_t index) {
+  const storage *owned = storage_of(m);
+  return LIKELY(index < owned->call_capacity) ? owned->calls[index] : 0;
+}
+CYTO_INLINE void write_call(machine *m, uint32_t index, uint32_t address) {
+  storage *owned = storage_of(m);
+  if (LIKELY(index < owned->call_capacity) || fast_grow_calls(m->home, owned, index))
+    owned->calls[index] = address;
+}
+
+CYTO_INLINE uint32_t read_private(machine *m, uint32_t word) {
+  const storage *owned = storage_of(m);
+  return word < owned->memory_words ? owned->memory[word] : 0;
+}
+CYTO_INLINE void write_private(machine *m, uint32_t word, uint32_t value) {
+  storage *owned = storage_of(m);
+  if (LIKELY(word < owned->memory_words) || fast_grow_memory(m->home, owned, word))
+    owned->memory[word] = value;
+}
+
+CYTO_INLINE genome *genome_of(machine *m) {
+  storage *owned = storage_of(m);
+  return owned->genes ? owned->genes : fast_make_genome(m->part, owned);
+}
+CYTO_INLINE uint32_t *heap_map_of(machine *m) {
+  storage *owned = storage_of(m);
+  return owned->heap_map ? owned->heap_map : fast_make_heap_map(m->part, owned);
+}
+
+// Effects
+
+/// Whether this slice may have stored to a shared word.
+CYTO_INLINE bool may_have_stored(const machine *m, uint32_t word) {
+  const shard *s = m->part;
+  return m->effects && s->newest_store[store_bucket(m->id, word)] - s->first_post <
+                           s->posts.count - s->first_post;
+}
+CYTO_INLINE uint32_t read_shared(machine *m, uint32_t word) {
+  return UNLIKELY(may_have_stored(m, word)) ? fast_search_stores(m->part, m->id, word)
+                                            : m->shared[word];
+}
+
+CYTO_INLINE parcel_list *list_for(shard *s, effect what) {
+  switch (what.operation) {
+  case CYTO_TELL:
+  case CYTO_ASK:
+  case CYTO_DELEGATE:
+  case CYTO_ATP_TRANSFER: return &route_to(s, what.target)->mail;
+  case CYTO_STORE:
+  case CYTO_BROADCAST:
+  case CYTO_DEBUG:
+  case CYTO_PUTF:
+  case CYTO_PUTC: return &s->posts;
+  default: return &s->requests;
+  }
+}
+CYTO_INLINE void put_effect(machine *m, effect what) {
+  parcel_list *list = list_for(m->part, what);
+  if (what.operation == CYTO_STORE)
+    m->part->newest_store[store_bucket(m->id, what.target)] = list->count;
+  LIST_APPEND(&m->home->memory, *list, ((parcel){what, m->id, m->effects}));
+}
+
+CYTO_INLINE bool has_host_call(machine *m, uint32_t service) {
+  return m->home->setup->has_host_call[service - CYTO_FIRST_HOST_CALL];
+}
+
+// The inbox: its letters merged with its group's log
+
+CYTO_INLINE uint32_t oldest_message_kind(machine *m) {
+  if (UNLIKELY(m->home->has_logs) && fast_broadcast_is_oldest(m->part, m->id))
+    return CYTO_MESSAGE_BROADCAST;
+  const uint32_t first = m->home->mailboxes[m->id].first;
+  return first ? m->part->letters.items[first].kind : CYTO_MESSAGE_NONE;
+}
+
+CYTO_INLINE cyto_cell take_message(machine *m, uint32_t *sender) {
+  if (UNLIKELY(m->home->has_logs) && fast_broadcast_is_oldest(m->part, m->id)) {
+    const cyto_broadcast *taken = fast_take_broadcast(m->home, m->id);
+    *sender = taken->sender;
+    return taken->cell;
+  }
+  const letter *taken = take_letter(m->part, &m->home->mailboxes[m->id]);
+  *sender = taken->sender;
+  return taken->cell;
+}
+
+#include "fast/define/instructions.h"
+
+#endif

@@ -1,0 +1,59 @@
+#include "fast/world/storage.h"
+
+#include "fast/define/heap.h"
+
+bool fast_grow_stack(world *w, storage *owned, uint32_t index) {
+  owned->stack = fast_grow(&w->memory, owned->stack, &owned->stack_capacity, sizeof *owned->stack,
+                           index + 1, w->parameters.stack);
+  return index < owned->stack_capacity;
+}
+
+bool fast_grow_calls(world *w, storage *owned, uint32_t index) {
+  owned->calls = fast_grow(&w->memory, owned->calls, &owned->call_capacity, sizeof *owned->calls,
+                           index + 1, w->parameters.stack);
+  return index < owned->call_capacity;
+}
+
+bool fast_grow_memory(world *w, storage *owned, uint32_t index) {
+  owned->memory = fast_grow(&w->memory, owned->memory, &owned->memory_words, sizeof *owned->memory,
+                            index + 1, w->parameters.memory / 4);
+  return index < owned->memory_words;
+}
+
+genome *fast_make_genome(shard *s, storage *owned) {
+  owned->genes = fast_allocate(&s->home->memory, sizeof(genome));
+  return owned->genes ? owned->genes : &s->spare_genes;
+}
+
+uint32_t *fast_make_heap_map(shard *s, storage *owned) {
+  const uint64_t bytes = heap_map_words(s->home->parameters.memory) * sizeof(uint32_t);
+  owned->heap_map = fast_allocate(&s->home->memory, bytes);
+  return owned->heap_map ? owned->heap_map : s->spare_heap_map;
+}
+
+uint32_t fast_search_stores(const shard *s, uint32_t id, uint32_t word) {
+  const parcel *posts = s->posts.items;
+  for (uint32_t k = s->newest_store[store_bucket(id, word)] + 1; k-- > s->first_post;)
+    if (posts[k].what.target == word && posts[k].sender == id &&
+        posts[k].what.operation == CYTO_STORE)
+      return posts[k].what.cell.value;
+  return s->home->shared[word];
+}
+
+bool fast_broadcast_is_oldest(const shard *s, uint32_t id) {
+  const world *w = s->home;
+  const broadcast_log *log = group_of(w, id)->log;
+  if (!log || w->cursors[id].position == log->end) return false;
+  if (!w->mailboxes[id].first) return true;
+  const log_entry *entry = log_at(log, w->cursors[id].position);
+  const letter *oldest = &s->letters.items[w->mailboxes[id].first];
+  return sent_before(entry->stamp, entry->message.sender, oldest->stamp, oldest->sender);
+}
+
+const cyto_broadcast *fast_take_broadcast(world *w, uint32_t id) {
+  const broadcast_log *log = group_of(w, id)->log;
+  uint32_t *position = &w->cursors[id].position;
+  const cyto_broadcast *taken = &log_at(log, (*position)++)->message;
+  while (*position != log->end && log_at(log, *position)->message.sender == id) ++*position;
+  return taken;
+}
