@@ -22,6 +22,13 @@ void *fast_allocate(allocator *memory, uint64_t bytes);
 void *fast_grow(allocator *memory, void *items, uint32_t *capacity, size_t item_size,
                 uint32_t needed, uint32_t most);
 
+/// Zeroed memory that will all be used, so that it may as well come in huge pages. Or NULL.
+void *fast_allocate_dense(allocator *memory, uint64_t bytes);
+
+/// Like fast_grow, for a list: the new part is not set, and a large list moves without a copy.
+void *fast_grow_list(allocator *memory, void *items, uint32_t *capacity, size_t item_size,
+                     uint32_t needed);
+
 #define LIST(type)            \
   struct {                    \
     type *items;              \
@@ -29,10 +36,10 @@ void *fast_grow(allocator *memory, void *items, uint32_t *capacity, size_t item_
   }
 
 /// Makes room for `needed` items in all; false if there is no memory for them.
-#define LIST_RESERVE(memory, list, needed)                                                         \
-  (LIKELY((needed) <= (list).capacity) ||                                                          \
-   ((list).items = fast_grow(memory, (list).items, &(list).capacity, sizeof *(list).items, needed, \
-                             UINT32_MAX),                                                          \
+#define LIST_RESERVE(memory, list, needed)                                                    \
+  (LIKELY((needed) <= (list).capacity) ||                                                     \
+   ((list).items =                                                                            \
+        fast_grow_list(memory, (list).items, &(list).capacity, sizeof *(list).items, needed), \
     (needed) <= (list).capacity))
 
 #define LIST_APPEND(memory, list, item)                                                    \

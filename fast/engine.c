@@ -26,9 +26,11 @@ static uint32_t shard_size_for(const cyto_setup *setup) {
 /// Done for each shard on its own thread, since most of the cost is the first touch of each page.
 static void seat_agents(shard *s) {
   const vitals unset = {0}, start = first_vitals(&s->home->parameters);
-  for (uint32_t k = 0; k < s->size; k++) {
-    update_vitals(seat_in(s, s->first + k), &unset, &start);
-    id_set_add(s->runnable, k);
+  for (uint32_t index = 0; index < blocks_for(s->size); index++) {
+    for (uint32_t lane = 0; lane < LANES; lane++)
+      update_vitals((seat){&s->blocks[index], lane}, &unset, &start);
+    const uint32_t left = s->size - index * LANES;
+    id_set_add_all(s->runnable, index, left < LANES ? (1ull << left) - 1 : UINT64_MAX);
   }
   s->runnable_count = s->size;
 }
@@ -38,14 +40,14 @@ static void make_shard(world *w, shard *s, uint32_t first) {
   s->home = w;
   s->first = first;
   s->size = left < w->shard_size ? left : w->shard_size;
-  s->letters.count = 1;
 
   // The padding keeps threads off each other's cache lines.
   const uint64_t words = id_set_words(s->size);
   uint64_t *sets = fast_allocate(&w->memory, 3 * words * sizeof *sets + CACHE_LINE);
   s->routes = fast_allocate(&w->memory, w->shard_count * sizeof *s->routes + CACHE_LINE);
   s->runner = fast_make_machine(s);
-  s->block_memory = fast_allocate(&w->memory, blocks_for(s->size) * sizeof(block) + CACHE_LINE);
+  s->block_memory =
+      fast_allocate_dense(&w->memory, blocks_for(s->size) * sizeof(block) + CACHE_LINE);
   if (s->block_memory)
     s->blocks = (block *)((char *)s->block_memory + -(uintptr_t)s->block_memory % CACHE_LINE);
   if (!sets) return;
@@ -63,8 +65,9 @@ static void free_shard(world *w, shard *s) {
     fast_free_block(&s->blocks[index]);
   fast_free_machine(s->runner);
   fast_free_gang(s->lanes);
-  void *arrays[] = {s->block_memory, s->routes,         s->runnable.bits, s->letters.items,
-                    s->posts.items,  s->requests.items, s->changed.items, s->answered.items};
+  void *arrays[] = {s->block_memory,   s->routes,        s->runnable.bits,
+                    s->letters.items,  s->taken.items,   s->posts.items,
+                    s->requests.items, s->changed.items, s->answered.items};
   for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++) free(arrays[k]);
 }
 
@@ -106,7 +109,7 @@ static cyto_result create(const cyto_setup *setup, void **handle, cyto_error *er
 
   w->run_lanes = fast_choose_lanes(setup->vector_bits);
 
-  w->mailboxes = fast_allocate(&w->memory, agents * sizeof *w->mailboxes);
+  w->mailboxes = fast_allocate_dense(&w->memory, agents * sizeof *w->mailboxes);
   w->cursors = fast_allocate(&w->memory, agents * sizeof *w->cursors);
   w->asks = fast_allocate(&w->memory, agents * sizeof *w->asks);
   w->groups = fast_allocate(&w->memory, group_count(&w->parameters) * sizeof *w->groups);
@@ -138,12 +141,13 @@ static cyto_result write_registers(void *handle, uint32_t first, uint32_t count,
                                    const cyto_cell *cells, cyto_error *error) {
   (void)error;
   world *w = handle;
+  shard *s = shard_of(w, first);
   for (uint32_t id = first; id < first + count; id++) {
-    const seat at = seat_of(w, id);
+    s += id == s->first + s->size;
+    const seat at = seat_in(s, id);
     write_register(&w->memory, at, reg, cells[id - first]);
     // With another recipient, the send that it deferred on may fault instead.
-    if (at.in->outstanding[at.lane] && w->mailboxes[id].state == OUT_OF_CREDIT)
-      wake(shard_of(w, id), id);
+    if (at.in->outstanding[at.lane] && w->mailboxes[id].state == OUT_OF_CREDIT) wake(s, id);
   }
   return memory_result(w);
 }

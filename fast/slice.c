@@ -88,6 +88,14 @@ static void finish_slices(shard *s, progress *slices, lane_set lanes) {
   slices->deferred_on_message = slices->deferred_on_credit = 0;
 }
 
+/// Letters lie in the order in which they were sent, so their readers would each wait for memory.
+static void prefetch_letters(const shard *s, uint32_t first_id, lane_set lanes) {
+  const mailbox *boxes = &s->home->mailboxes[first_id];
+  FOR_EACH_BIT(lane, s->taken.count ? lanes : 0) {
+    __builtin_prefetch(&s->letters.items[boxes[lane].first]);
+  }
+}
+
 void fast_run_slices(shard *s) {
   progress *slices = &s->runner->slices;
   s->runner->tick = s->home->tick;
@@ -99,6 +107,7 @@ void fast_run_slices(shard *s) {
     slices->first_id = s->first + k;
     slices->unfinished = lanes;
     s->first_post = s->posts.count;
+    prefetch_letters(s, slices->first_id, lanes);
 
     const bool shuffled = lanes & (lanes - 1) && s->home->run_lanes && try_lanes(s, slices);
     FOR_EACH_BIT(lane, slices->unfinished) { fast_run_alone(s->runner, slices, (uint32_t)lane); }

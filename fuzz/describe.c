@@ -12,8 +12,9 @@ static void describe_world(const fuzz_plan *plan, FILE *stream) {
   fprintf(stream, " --" #name " %" PRIu64, (uint64_t)plan->parameters.name);
   fputc(';', stream);
   CYTO_PARAMETERS(PRINT_FLAG)
-  fprintf(stream, " --ticks %u\n; Eager engines run with --threads %u.\n", plan->ticks,
-          plan->threads);
+  fprintf(stream,
+          " --ticks %u\n; Eager engines run with --threads %u. Vectors have at most %u bits.\n",
+          plan->ticks, plan->threads, plan->vector_bits);
 }
 
 static void describe_host(const fuzz_header *header, const fuzz_plan *plan, FILE *stream) {

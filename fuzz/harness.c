@@ -150,6 +150,7 @@ static bool create(const trial *test, run *subject) {
                         .threads = subject->contender.eager ? test->plan.threads : 1,
                         .memory_limit = MEMORY_LIMIT,
                         .eager = subject->contender.eager,
+                        .vector_bits = test->plan.vector_bits,
                         .context = subject,
                         .on_output = take_output};
   for (uint32_t i = 0; i < config.program_count; i++)

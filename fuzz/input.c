@@ -82,6 +82,7 @@ fuzz_plan fuzz_plan_of(const fuzz_header *header) {
       .ticks = header->ticks < 250 ? PICK(header->ticks, 16, 16, 8, 32, 64) : 250,
       .work = PICK(header->work, 2000, 500, 500, 1000, 1000, 2000, 4000, 8000, 30000),
       .threads = header->threads < 224 ? 1 : PICK(header->threads, 2, 3), // they are slow to start
+      .vector_bits = PICK(header->vector_bits, 512, 256, 128, 32),
       .unwatched = header->unwatched >= 224,
   };
 }

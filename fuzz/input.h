@@ -36,7 +36,8 @@ typedef struct fuzz_header {
   uint8_t assignment; // of programs to agents
   uint8_t programs;
   uint8_t writes;
-  uint8_t unused[3];                   // room for more choices, so that adding one keeps the corpus
+  uint8_t vector_bits;
+  uint8_t unused[2];                   // room for more choices, so that adding one keeps the corpus
   uint16_t lengths[FUZZ_PROGRAMS - 1]; // the last program takes the bytes that are left
   fuzz_write write[FUZZ_WRITES];
 } fuzz_header;
@@ -65,7 +66,8 @@ typedef struct fuzz_plan {
   uint32_t ticks;   // at most
   uint32_t work;    // the run also ends with the tick that passes about this many steps
   uint32_t threads; // for the eager engines
-  bool unwatched;   // also run without looking at the state before the last tick
+  uint32_t vector_bits;
+  bool unwatched; // also run without looking at the state before the last tick
 } fuzz_plan;
 
 fuzz_plan fuzz_plan_of(const fuzz_header *header);

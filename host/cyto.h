@@ -59,6 +59,8 @@ typedef struct cyto_config {
   uint64_t memory_limit;
   /// For testing: take the paths meant for hot code and large worlds from the first step.
   bool eager;
+  /// The widest vectors to use: 128, 256 or 512, or 32 for none; by default, the widest there are.
+  uint32_t vector_bits;
 
   void *context; // passed to the functions below
   cyto_output_function *on_output;

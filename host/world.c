@@ -105,6 +105,7 @@ static void configure(cyto_world *world, const cyto_config *config) {
       .budget = &world->budget,
       .threads = config->threads ? config->threads : host_available_cores(),
       .eager = config->eager,
+      .vector_bits = config->vector_bits,
   };
   world->budget.limit = config->memory_limit ? config->memory_limit : host_available_memory("");
   world->summary = (cyto_summary){.outcome = CYTO_TICK_LIMIT, .living = config->parameters.agents};

@@ -64,6 +64,12 @@ Test(conformance, fast_eager_in_shards) {
   expect_passes((cyto_config){.engine = "fast", .eager = true, .threads = 3}, "");
 }
 
+Test(conformance, fast_at_each_vector_width) {
+  for (uint32_t bits = 64; bits <= 512; bits *= 2)
+    expect_passes((cyto_config){.engine = "fast", .eager = true, .threads = 1, .vector_bits = bits},
+                  "");
+}
+
 // These are gpu-host, and gpu where there is a device.
 Test(conformance, every_other_engine) {
   FOR_EACH_ENGINE(engine) {

@@ -11,21 +11,26 @@ typedef struct strand {
   lane_set lanes;
 } strand;
 
-/// An instruction, or a MOV and the instruction after it: d = a operation b.
+/// An instruction, or a MOV and the instruction after it: rd = a operation rs.
 typedef struct lane_op {
-  uint32_t pc, program; // what it was decoded from; program is an index + 1
+  uint64_t tag; // program_tag + pc
   cyto_instruction last;
-  uint8_t a;
+  uint8_t kind;        // the operation, or BY_LANE
   uint8_t steps, size; // of the whole
+  uint8_t a;
+  uint8_t doubt_from[2]; // the registers whose doubts make the result's, or CYTO_REGISTERS
+  uint16_t registers;    // a bit for rd and those two, if it sets rd
+  uint32_t target;       // of a jump
 } lane_op;
 
+enum { BY_LANE = CYTO_INVALID };
 enum { DECODED_OPS = 2048 };
 
 typedef struct gang {
   shard *part;
   progress *slices;
   cyto_program program;
-  uint32_t program_tag;
+  uint64_t program_tag;   // never 0, and with room for a pc
   uint32_t effect_rounds; // instructions that made effects
 
   uint32_t strand_count;

@@ -30,7 +30,7 @@ typedef struct run {
   const uint32_t *mask; // of its lanes, or NULL for all
   uint32_t uncounted;   // steps that its lanes have completed, not yet in progress.steps
   uint32_t most_steps;  // no lane of the gang has more, not counting those
-  int32_t advantage;    // cycles saved against threaded code, lately
+  int64_t advantage;    // cycles saved against threaded code, lately
 } run;
 
 CYTO_INLINE void count_steps(run *r) {
@@ -108,9 +108,8 @@ CYTO_INLINE lane_set out_of_steps(run *r, lane_set lanes) {
 
 static const row no_doubt;
 
-/// The doubt of register d becomes that of a plus that of b. CYTO_REGISTERS stands for none.
-static void combine_doubts(gang *g, const uint32_t *mask, uint32_t d, uint32_t a, uint32_t b) {
-  block *agents = g->slices->agents;
+static void combine_doubts(block *agents, const uint32_t *mask, const lane_op *op) {
+  const uint32_t d = op->last.rd, a = op->doubt_from[0], b = op->doubt_from[1];
   const uint32_t *x = agents->doubtful >> a & 1 ? agents->doubts[a] : no_doubt;
   const uint32_t *y = agents->doubtful >> b & 1 ? agents->doubts[b] : no_doubt;
   uint32_t *sum = agents->doubts[d];
@@ -120,45 +119,50 @@ static void combine_doubts(gang *g, const uint32_t *mask, uint32_t d, uint32_t a
   if (!mask && x == no_doubt && y == no_doubt) agents->doubtful &= ~(1u << d);
 }
 
-#define BINARY_CASE(NAME)                          \
-  case CYTO_##NAME:                                \
-    SET_ROW(d, mask, l, value_##NAME(a[l], b[l])); \
-    second = i.rs;                                 \
-    break;
-#define UNARY_CASE(NAME) \
-  case CYTO_##NAME: SET_ROW(d, mask, l, value_##NAME(a[l])); break;
-#define MAP_CASE(NAME)                       \
-  case CYTO_##NAME:                          \
-    SET_ROW(d, mask, l, value_##NAME(b[l])); \
-    first = i.rs;                            \
-    break;
+#define ROW_CASE(NAME, expression) \
+  case CYTO_##NAME: SET_ROW(d, mask, l, expression); return true;
+#define BINARY_CASE(NAME) ROW_CASE(NAME, value_##NAME(a[l], b[l]))
+#define UNARY_CASE(NAME) ROW_CASE(NAME, value_##NAME(a[l]))
+#define MAP_CASE(NAME) ROW_CASE(NAME, value_##NAME(b[l]))
 
 /// False if the instruction is no vector arithmetic.
-CYTO_INLINE bool calculate(run *r, const lane_op *op) {
-  const cyto_instruction i = op->last;
-  block *agents = r->agents;
-  uint32_t *d = agents->values[i.rd];
-  const uint32_t *a = agents->values[op->a], *b = agents->values[i.rs], *mask = r->mask;
-  const uint32_t immediate = (uint32_t)i.immediate;
-  uint32_t first = op->a, second = CYTO_REGISTERS; // where the result's doubt comes from
-  switch (i.operation) {
+CYTO_INLINE bool calculate(block *agents, const uint32_t *mask, const lane_op *op) {
+  uint32_t *d = agents->values[op->last.rd];
+  const uint32_t *a = agents->values[op->a], *b = agents->values[op->last.rs];
+  const uint32_t immediate = (uint32_t)op->last.immediate;
+  switch (op->kind) {
     FAST_BINARIES(BINARY_CASE)
     FAST_UNARIES(UNARY_CASE)
     FAST_MAPS(MAP_CASE)
-  case CYTO_ADDI: SET_ROW(d, mask, l, value_CADD(a[l], immediate)); break;
-  case CYTO_MOVI:
-    SET_ROW(d, mask, l, immediate);
-    first = CYTO_REGISTERS;
-    break;
-  case CYTO_CMP: SET_ROW(agents->equal, mask, l, value_CEQ(a[l], b[l])); return true;
+    ROW_CASE(ADDI, value_CADD(a[l], immediate))
+    ROW_CASE(MOVI, immediate)
+  case CYTO_CMP: SET_ROW(agents->equal, mask, l, value_CEQ(d[l], b[l])); return true;
   case CYTO_NOP: return true;
   default: return false;
   }
-  if (UNLIKELY(agents->doubtful) && agents->doubtful & (1u << i.rd | 1u << first | 1u << second)) {
-    combine_doubts(r->g, mask, i.rd, first, second);
-    r->advantage += r->lane_count * ALONE_STEP_COST - ROW_COST;
+}
+
+/// Runs vector arithmetic up to `meeting`, or up to another instruction, which it returns.
+CYTO_INLINE const lane_op *run_arithmetic(run *r, const uint32_t *mask, uint32_t meeting) {
+  gang *g = r->g;
+  block *agents = r->agents;
+  const lane_op *other = NULL;
+  uint32_t pc = r->now.pc, steps = 0;
+  while (pc < meeting) {
+    lane_op *op = &g->decoded[pc % DECODED_OPS];
+    if (UNLIKELY(op->tag != g->program_tag + pc)) fast_decode_for_lanes(g, pc, op);
+    if (UNLIKELY(agents->doubtful & op->registers)) combine_doubts(agents, mask, op);
+    if (!calculate(agents, mask, op)) {
+      other = op;
+      break;
+    }
+    steps += op->steps;
+    pc += op->size;
   }
-  return true;
+  r->now.pc = pc;
+  r->uncounted += steps;
+  r->advantage += (int64_t)(steps + 1) * (r->lane_count * ALONE_STEP_COST - ROW_COST);
+  return other;
 }
 
 // Control. These return whether the strand goes on as it is; if not, they have queued its lanes.
@@ -226,21 +230,13 @@ CYTO_INLINE bool step_each(run *r, cyto_instruction i, uint32_t *mask_room) {
 CYTO_INLINE void run_strand(run *r, uint32_t *mask_room) {
   gang *g = r->g;
   const uint32_t meeting = g->strand_count ? g->waiting[g->strand_count - 1].pc : UINT32_MAX;
-  while (r->now.pc < meeting) {
-    lane_op *op = &g->decoded[r->now.pc % DECODED_OPS];
-    if (UNLIKELY(op->pc != r->now.pc || op->program != g->program_tag))
-      fast_decode_for_lanes(g, r->now.pc, op);
-    r->advantage += r->lane_count * ALONE_STEP_COST - ROW_COST;
-    if (calculate(r, op)) {
-      r->uncounted += op->steps;
-      r->now.pc += op->size;
-      continue;
-    }
-    const cyto_instruction i = op->last;
-    const uint32_t target = cyto_jump_target(i, r->now.pc);
-    const bool is_jump =
-        i.operation >= CYTO_JMP && i.operation <= CYTO_JNE && target <= g->program.length;
-    if (!(is_jump ? jump(r, i, target) : step_each(r, i, mask_room))) return;
+  for (;;) {
+    // Two copies, so that a full strand does not even test for a mask.
+    const lane_op *op =
+        r->mask ? run_arithmetic(r, mask_room, meeting) : run_arithmetic(r, NULL, meeting);
+    if (!op) break;
+    if (!(op->kind == BY_LANE ? step_each(r, op->last, mask_room) : jump(r, op->last, op->target)))
+      return;
   }
   queue(g, r->now.pc, r->now.lanes);
 }

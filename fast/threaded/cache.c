@@ -30,7 +30,6 @@ void fast_free_code(code_cache *cache) {
 static void empty(machine *m) {
   code_cache *cache = m->code;
   free_chunks(cache, m->home->memory.budget);
-  memset(cache->buckets.items, 0, cache->buckets.capacity * sizeof *cache->buckets.items);
   memset(cache->constant_buckets, 0, sizeof cache->constant_buckets);
   memset(m->threaded.shortcuts, 0, sizeof m->threaded.shortcuts);
   memset(m->heat, 0, m->home->setup->program_count * sizeof *m->heat);
@@ -57,6 +56,7 @@ bool fast_keep_cache(machine *m) {
     m->code = NULL;
     return false;
   }
+  memset(cache->buckets.items, 0, cache->buckets.capacity * sizeof *cache->buckets.items);
   cache->contexts.count = cache->versions.count = 1;
   cache->op_count = cache->constant_count = 0;
   fast_constant(m, 0);
@@ -98,7 +98,7 @@ const version *fast_add_version(machine *m, version added) {
       !LIST_RESERVE(memory, cache->buckets, index + 1))
     return NULL;
   if (cache->buckets.capacity != buckets) {
-    memset(cache->buckets.items, 0, buckets * sizeof *cache->buckets.items);
+    memset(cache->buckets.items, 0, cache->buckets.capacity * sizeof *cache->buckets.items);
     for (uint32_t older = 1; older < index; older++) file_version(cache, older);
   }
   cache->versions.items[cache->versions.count++] = added;

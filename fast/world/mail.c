@@ -4,21 +4,35 @@
 // How far ahead to fetch the mailbox of a recipient or sender, who may be anywhere.
 enum { LOOKAHEAD = 16 };
 
-static void append_letter(shard *s, mailbox *box, const parcel *sent) {
-  uint32_t index = s->free_letter;
-  if (index) {
-    s->free_letter = s->letters.items[index].next;
-  } else {
-    if (!LIST_RESERVE(&s->home->memory, s->letters, s->letters.count + 1)) return;
-    index = s->letters.count++;
-  }
+/// Adds a word's worth of entries to the pool.
+static bool extend_pool(shard *s) {
+  allocator *memory = &s->home->memory;
+  const uint32_t words = s->taken.count;
+  if (!LIST_RESERVE(memory, s->letters, (words + 1) * 64)) return false;
+  LIST_APPEND(memory, s->taken, words == 0);
+  return s->taken.count > words;
+}
+
+/// The lowest free entry of the pool, or 0 if memory ran out.
+CYTO_INLINE uint32_t new_letter(shard *s) {
+  uint32_t word = s->first_gap;
+  while (word < s->taken.count && s->taken.items[word] == UINT64_MAX) word++;
+  if (UNLIKELY(word == s->taken.count) && !extend_pool(s)) return 0;
+  const uint64_t taken = s->taken.items[word];
+  s->taken.items[word] = taken | (taken + 1);
+  s->first_gap = word;
+  return word * 64 + (uint32_t)__builtin_ctzll(~taken);
+}
+
+CYTO_INLINE void append_letter(shard *s, mailbox *box, const parcel *sent) {
+  const uint32_t index = new_letter(s);
+  if (!index) return;
   const uint64_t stamp = make_stamp(s->home->tick, sent->outbox_index);
   s->letters.items[index] =
       (letter){stamp, sent->what.cell, sent->sender, message_kind(sent->what.operation), 0};
-  if (box->first)
-    s->letters.items[box->last].next = index;
-  else
-    box->first = index;
+  // A branch here would be as unpredictable as the recipients.
+  s->letters.items[box->first ? box->last : 0].next = index;
+  box->first = box->first ? box->first : index;
   box->last = index;
 }
 

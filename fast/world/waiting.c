@@ -87,6 +87,7 @@ static void await_answer(world *w, uint32_t id) {
     return;
   }
   const uint32_t next = w->asks[asked].first_asker;
+  w->has_asks = true;
   w->asks[id].previous = 0;
   w->asks[id].next = next;
   if (next) w->asks[next - 1].previous = id + 1;
@@ -121,7 +122,8 @@ static void apply_change(world *w, uint32_t id) {
   if (state == ENDED) {
     w->living--;
     members->living--;
-    for (uint32_t link = w->asks[id].first_asker; link; link = w->asks[link - 1].next)
+    for (uint32_t link = w->has_asks ? w->asks[id].first_asker : 0; link;
+         link = w->asks[link - 1].next)
       leave_unanswered(w, link - 1);
   }
 

@@ -104,8 +104,11 @@ typedef struct shard {
   struct machine *runner;
   struct gang *lanes; // NULL until a block runs in lanes
 
-  LIST(letter) letters; // the pool; entry 0 is unused
-  uint32_t free_letter;
+  // The pool, in which entry 0 is no letter, and a bit for each entry that is taken. Each delivery
+  // fills the gaps from the lowest up, so that it writes to memory in order.
+  LIST(letter) letters;
+  LIST(uint64_t) taken;
+  uint32_t first_gap; // no earlier word of `taken` has one
 
   // Filled during a tick, and empty between ticks. Parcels are in the order of their senders.
   route *routes;        // one for each shard
@@ -142,7 +145,7 @@ struct world {
   ask_links *asks;
   group *groups;
   uint32_t *shared;
-  bool has_logs;
+  bool has_logs, has_asks; // until then, `cursors` and `asks` are never touched
 
   shard *shards;
   uint32_t shard_count, shard_size;
@@ -175,13 +178,14 @@ static inline log_entry *log_at(const broadcast_log *log, uint32_t position) {
 }
 
 /// Lets a living agent of this shard, which is not RUNNABLE, run in the next tick.
-static inline void wake(shard *s, uint32_t id) {
+CYTO_INLINE void wake(shard *s, uint32_t id) {
   mailbox *box = &s->home->mailboxes[id];
-  if (box->state == LISTENING) id_set_remove(s->listening, id - s->first);
-  if (box->state == AWAITS_BARRIER) id_set_remove(s->at_barrier, id - s->first);
-  if (box->state >= JUST_ASKED) seat_in(s, id).in->status[seat_in(s, id).lane] = CYTO_READY;
+  const uint32_t k = id - s->first, state = box->state;
+  if (state == LISTENING) id_set_remove(s->listening, k);
+  if (state == AWAITS_BARRIER) id_set_remove(s->at_barrier, k);
+  if (state >= JUST_ASKED) s->blocks[k / LANES].status[k % LANES] = CYTO_READY;
   box->state = RUNNABLE;
-  id_set_add(s->runnable, id - s->first);
+  id_set_add(s->runnable, k);
   s->runnable_count++;
 }
 
@@ -198,19 +202,20 @@ static inline route *route_to(shard *s, uint32_t id) {
 }
 
 /// Has the credit of a message freed at the end of this tick.
-static inline void send_receipt(shard *s, uint32_t sender) {
+CYTO_INLINE void send_receipt(shard *s, uint32_t sender) {
   route *way = route_to(s, sender);
   LIST_APPEND(&s->home->memory, way->receipts, sender);
   s->has_receipts = true;
 }
 
 /// Removes the oldest letter from an inbox that has one. It can be read until the next delivery.
-static inline const letter *take_letter(shard *s, mailbox *box) {
+CYTO_INLINE const letter *take_letter(shard *s, mailbox *box) {
   const uint32_t index = box->first;
-  letter *taken = &s->letters.items[index];
+  const letter *taken = &s->letters.items[index];
   box->first = taken->next;
-  taken->next = s->free_letter;
-  s->free_letter = index;
+  __builtin_prefetch(&s->letters.items[taken->next]);
+  s->taken.items[index / 64] &= ~(1ull << index % 64);
+  if (index / 64 < s->first_gap) s->first_gap = index / 64;
   send_receipt(s, taken->sender);
   return taken;
 }
