@@ -1,7 +1,7 @@
 #!/bin/bash
 # Usage: unit.sh SOURCE LOG FOLDER [FRAMA-C OPTION]...
-# Proves one C file, and writes LOG and a table of its properties beside it only if every goal is
-# proved. FOLDER holds why3.conf and the cache of the provers' answers.
+# Proves one C file, and writes LOG only if every goal is proved. Beside it go a table of the
+# properties and Frama-C's saved state. FOLDER holds why3.conf and the provers' cached answers.
 # A line "// WP: OPTION..." in the source adds options for that unit.
 set -euo pipefail
 source=$1 log=$2 folder=$3
@@ -25,7 +25,8 @@ status=0
 WHY3CONFIG=$folder/why3.conf frama-c -cpp-extra-args=-I. "$source" \
   -wp -wp-rte -wp-definitions-terminate -wp-declarations-terminate \
   "${provers[@]}" -wp-timeout 20 -wp-par 4 -wp-cache update -wp-cache-dir "$folder/cache" \
-  "${options[@]}" "$@" -then -report -report-csv "$table" >"$attempt" 2>&1 || status=$?
+  "${options[@]}" "$@" -save "${log%.log}.state" \
+  -then -report -report-csv "$table" >"$attempt" 2>&1 || status=$?
 
 # Frama-C exits with 0 also when goals are left.
 if [[ $status == 0 ]] && grep -qE '^\[wp\] Proved goals: +([0-9]+) / \1$' "$attempt"; then
