@@ -19,10 +19,10 @@ static void expect_checksum(const char *path, uint32_t agents, uint32_t size, ui
   }
 }
 
-#define KERNEL_TEST(name, timed_size, size)                                          \
-  Test(kernels, name) {                                                              \
-    expect_checksum("tests/bench/kernels/" #name ".s", 1, 0, bench_##name(0));       \
-    expect_checksum("tests/bench/kernels/" #name ".s", 1, size, bench_##name(size)); \
+#define KERNEL_TEST(name, timed_size, size)                                     \
+  Test(kernels, name) {                                                         \
+    expect_checksum(KERNEL_FOLDER "/" #name ".s", 1, 0, bench_##name(0));       \
+    expect_checksum(KERNEL_FOLDER "/" #name ".s", 1, size, bench_##name(size)); \
   }
 BENCH_KERNELS(KERNEL_TEST)
 

@@ -15,11 +15,8 @@
 #include <unistd.h>
 #include <wordexp.h>
 
-#ifndef BUILD_FOLDER
-#define BUILD_FOLDER "build"
-#endif
 #define NATIVE_COMMAND(program) BUILD_FOLDER "/bench/" program " $KERNEL $SIZE"
-#define LUA_COMMAND(program) program " tests/bench/kernels/kernels.lua $KERNEL $SIZE"
+#define LUA_COMMAND(program) program " tests/bench/kernels/kernels.lua $KERNEL $SIZE " KERNEL_FOLDER
 #define WASM_COMMAND(program, module) \
   program " bench_$KERNEL " BUILD_FOLDER "/bench/" module ".wasm $SIZE"
 
@@ -43,9 +40,8 @@ static peer peers[] = {
      .commands = {WASM_COMMAND("iwasm --interp -f", "selects"),
                   WASM_COMMAND("iwasm --interp -f", "branches")}},
     {"cyto", CYTO,
-     .commands =
-         {BUILD_FOLDER
-          "/cyto run tests/bench/kernels/$KERNEL.s --set R1=$SIZE --engine $ENGINE --json"}},
+     .commands = {BUILD_FOLDER "/cyto run " KERNEL_FOLDER
+                               "/$KERNEL.s --set R1=$SIZE --engine $ENGINE --json"}},
 };
 enum { PEERS = BENCH_COUNT(peers) };
 

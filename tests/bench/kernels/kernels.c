@@ -1,10 +1,6 @@
 // The kernels in C. They need no library, so they also build for WebAssembly.
 #include "tests/bench/kernels/kernels.h"
 
-#ifndef REAL
-#define REAL float // -DREAL=double gives the answer that the Lua versions compute
-#endif
-
 // n items, 1000 xorshift rounds each.
 uint32_t bench_hash(uint32_t n) {
   uint32_t sum = 0;
