@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 // Pin n holds register n. The rest have these jobs.
-enum { FIRST_SLOT = 10, DOUBTFUL = 12, WITNESS = 14 };
+enum { FIRST_SLOT = 10, DOUBTFUL = 12, WITNESS = 14, TEMPORARY = 15 };
 enum { MEMORY = 512, SHARED = 16, STACK = 8, TRIALS = 4, MOST_TRIALS = 2000 };
 _Static_assert((int)PINS <= FIRST_SLOT, "a register for each pin");
 
@@ -63,7 +63,7 @@ static void write_operation(FILE *text, uint32_t k, uint8_t kind, op *o) {
   case JUMP_TO: fprintf(text, "MOV R14, R%d\n JMP exit%u\n", o->a, k); break;
   case POP_CALL: fprintf(text, "RET\n returned: MOVI R%d, %d\n", o->d, RETURN_SITE); break;
   case PUSH_CALL:
-    fprintf(text, "MOVI R14, called\n CALL called\n called:\n");
+    fprintf(text, "MOVI R15, called\n CALL called\n called:\n");
     o->a = ZERO + 1;
     break;
   case POPPED_DOUBT:
@@ -220,7 +220,7 @@ static bool try_once(subject *s, cyto_program program, machine *m, uint64_t *see
   const cyto_agent expected = test_agent(world, 0);
 
   const uint32_t last = s->length - 1, witness = expected.registers[WITNESS].value;
-  m->threaded.constants[1] = witness;
+  m->threaded.constants[1] = expected.registers[TEMPORARY].value; // for a PUSH_CALL
   m->self.stack_depth -= has_kind(s, POPPED_DOUBT);
   // A JUMP_TO finds its target in one of its guesses or, the third time, among the shortcuts.
   const uint32_t found_in = test_random(seed) % (GUESSES + 1);
