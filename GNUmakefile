@@ -49,14 +49,22 @@ CXX_FLAGS = -std=gnu++17 $(COMMON_FLAGS) $(CPPFLAGS) $(CFLAGS)
 say = $(if $(V),,@printf '  %-6s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
-$(BUILD)/obj/%.o: %.c
+# Objects that were built with different settings must not be linked together.
+SETTINGS := $(BUILD)/settings
+$(BUILD)/obj/%.o: %.c $(SETTINGS)
 	$(call say,CC) $(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
 
 # The folders add to these. The engines come first, since the later ones link them.
 LIBRARY_OBJECTS :=
 LIBRARY_LIBS := -lm -pthread
--include $(addsuffix /rules.mk,ref fast gpu lang host fuzz proofs tests tests/bench examples)
+include $(addsuffix /rules.mk,ref fast gpu lang host fuzz proofs tests tests/bench examples)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+CHOSEN := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS)
+ifneq ($(CHOSEN),$(file < $(SETTINGS)))
+$(shell mkdir -p $(BUILD))
+$(file > $(SETTINGS),$(CHOSEN))
+endif
 
 .PHONY: all check clean lint lint-format lint-scripts format
 all check:

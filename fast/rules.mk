@@ -10,7 +10,7 @@ WIDER_LANES := $(BUILD)/obj/fast/lanes/vector256.o $(BUILD)/obj/fast/lanes/vecto
 LIBRARY_OBJECTS += $(WIDER_LANES)
 FLAGS_FOR_256 := -mavx2
 FLAGS_FOR_512 := -mavx512f -mavx512cd -mprefer-vector-width=512
-$(WIDER_LANES): $(BUILD)/obj/fast/lanes/vector%.o: fast/lanes/vector.c
+$(WIDER_LANES): $(BUILD)/obj/fast/lanes/vector%.o: fast/lanes/vector.c $(SETTINGS)
 	$(call say,CC) $(CC) $(C_FLAGS) $(VECTOR_FLAGS) $(FLAGS_FOR_$*) -DRUN_LANES=fast_run_lanes_$* \
 	  -MMD -MP -c $< -o $@
 endif
@@ -25,7 +25,7 @@ TAIL_CALL_FLAGS := -O2 -foptimize-sibling-calls -fno-stack-protector
 $(call objects,fast/threaded/gates.c): C_FLAGS += $(TAIL_CALL_FLAGS)
 
 $(BUILD)/fast/generate: fast/generator/generate.c fast/generator/families.h \
-    fast/threaded/signature.h fast/threaded/code.h fast/define/values.h spec/opcodes.h
+    fast/threaded/signature.h fast/threaded/code.h fast/define/values.h spec/opcodes.h $(SETTINGS)
 	$(call say,CC) $(CC) -std=gnu11 $(COMMON_FLAGS) $(CPPFLAGS) $< -o $@
 $(BUILD)/fast/handlers.c: $(BUILD)/fast/generate
 	$(call say,GEN) $< > $@

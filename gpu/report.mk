@@ -21,10 +21,10 @@ $(REPORT_PROGRAMS):
 .PHONY: gpu-report gpu-report-folder gpu-rehearsal
 gpu-report-folder: $(REPORT_PROGRAMS)
 	@rm -rf $(REPORT)/worlds $(REPORT)/corpus
-	@cp -R tests/gpu_worlds $(REPORT)/worlds
+	@mkdir $(REPORT)/worlds && cp tests/worlds/*.s $(REPORT)/worlds
 	@cp -R fuzz/corpus $(REPORT)/corpus
 	@cp gpu/report.sh $(REPORT)/run
-	@cp gpu/compare.sh $(REPORT)/compare
+	@cp tests/worlds/compare.sh $(REPORT)/compare
 	@{ git describe --always --dirty 2>/dev/null || echo unknown; } > $(REPORT)/version
 	@echo "$(REPORT) is ready: $$(du -sm $(REPORT) | cut -f1) MB."
 

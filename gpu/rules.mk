@@ -6,7 +6,7 @@ GPU_HEADERS := $(wildcard gpu/*.cuh fast/define/*.h spec/*.h)
 LIBRARY_OBJECTS += $(call objects,$(GPU_SOURCES))
 
 GPU_HOST_FLAGS = -x c++ $(CXX_FLAGS)
-$(BUILD)/obj/gpu/%.o: gpu/%.cu
+$(BUILD)/obj/gpu/%.o: gpu/%.cu $(SETTINGS)
 	$(call say,CXX) $(CXX) $(GPU_HOST_FLAGS) -MMD -MP -c $< -o $@
 
 ifneq ($(and $(findstring clang,$(CXX)),$(findstring -fsanitize,$(CFLAGS))),)
@@ -19,28 +19,12 @@ $(BUILD)/tidy/gpu/%.cu.ok: gpu/%.cu $(GPU_HEADERS) .clang-tidy
 	  { cat $@.log; false; }
 	@mv $@.log $@
 
-# Looks for races between the threads of a kernel.
-.PHONY: gpu-races
-gpu-races: export TSAN_OPTIONS := halt_on_error=1
-gpu-races: RACES := $(BUILD)/races
-gpu-races:
-	@$(MAKE) BUILD=$(RACES) CC=clang-19 CXX=clang++-19 CUDA=no \
-	  CFLAGS='-O1 -g -fsanitize=thread -DGPU_RACE_CHECK' $(RACES)/cyto $(RACES)/fuzz-replay
-	@for world in tests/gpu_worlds/*.s; do \
-	  gpu/compare.sh gpu-host $$world 503 $(RACES)/cyto || exit; done
-	@$(RACES)/fuzz-replay --engine gpu-host --generate 300
-
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 CUDA ?= $(if $(NVCC),yes,no)
 
-# What asks for CYTO_HAVE_CUDA is compiled again when that choice changes.
-$(call objects,host/engines.c tests/gpu_errors.c): $(BUILD)/gpu/cuda-$(CUDA)
-$(BUILD)/gpu/cuda-$(CUDA):
-	@mkdir -p $(@D); rm -f $(@D)/cuda-*; touch $@
-
 ifeq ($(CUDA),yes)
 
-CPPFLAGS += -DCYTO_HAVE_CUDA
+override CPPFLAGS += -DCYTO_HAVE_CUDA
 CUDA_ROOT := $(realpath $(dir $(realpath $(shell command -v $(NVCC))))..)
 LIBRARY_OBJECTS += $(GPU_SOURCES:gpu/%.cu=$(BUILD)/obj/cuda/%.o)
 LIBRARY_LIBS += -L$(CUDA_ROOT)/lib64 -lcudart_static -ldl -lrt

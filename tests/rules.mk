@@ -12,3 +12,17 @@ $(BUILD)/cyto-tests: $(TEST_OBJECTS) $(filter-out %/main.o,$(COMMAND_OBJECTS)) $
 check: check-tests
 check-tests: $(BUILD)/cyto-tests all
 	@$(BUILD)/cyto-tests $(if $(TESTS),--filter '$(TESTS)')
+
+# Looks for races between the shards of fast, and between the threads of a kernel of gpu-host.
+.PHONY: races
+races: export TSAN_OPTIONS := halt_on_error=1
+races: RACES := $(BUILD)/races
+races:
+	@$(MAKE) BUILD=$(RACES) CC=clang-19 CXX=clang++-19 CUDA=no \
+	  CFLAGS='-O1 -g -fsanitize=thread -DGPU_RACE_CHECK' $(RACES)/cyto $(RACES)/fuzz-replay
+	@for world in tests/worlds/*.s; do \
+	  tests/worlds/compare.sh gpu-host $$world 503 $(RACES)/cyto && \
+	  tests/worlds/compare.sh fast $$world 10007 $(RACES)/cyto || exit; done
+	@$(RACES)/cyto conform --engine fast
+	@$(RACES)/fuzz-replay --engine gpu-host --generate 300
+	@$(RACES)/fuzz-replay --engine fast --generate 2000

@@ -1,8 +1,8 @@
 #!/bin/bash
-# Compares an engine with the reference on one of the worlds in tests/gpu_worlds, each of which
+# Compares an engine with the reference on one of the worlds in tests/worlds, each of which
 # names its own options.
 #
-#   gpu/compare.sh ENGINE WORLD AGENTS CYTO...
+#   tests/worlds/compare.sh ENGINE WORLD AGENTS CYTO...
 set -eu
 read -ra options < <(sed -n 's/^; Options://p' "$2")
 echo "$2, $3 agents"

@@ -1,30 +1,30 @@
-// Worlds too large for the vectors and the fuzzer: many tiles, long inboxes and logs, and output
-// that crosses to the host in several parts.
+// Worlds too large for the vectors and the fuzzer: many blocks and tiles, long inboxes and logs,
+// and output that reaches the host in several parts.
 #include "tests/support.h"
 
 #include <string.h>
 
 enum { AGENTS = 40003 };
 
-#define FOR_EACH_GPU_ENGINE(engine) FOR_EACH_ENGINE(engine) if (strncmp(engine, "gpu", 3) == 0)
+#define FOR_EACH_OPTIMIZED_ENGINE(engine) FOR_EACH_ENGINE(engine) if (strcmp(engine, "ref") != 0)
 
 /// The program must also finish with no fault.
 static void expect_agreement(const char *name) {
-  FOR_EACH_GPU_ENGINE(engine) {
+  FOR_EACH_OPTIMIZED_ENGINE(engine) {
     const test_result result =
-        test_shell("gpu/compare.sh %s tests/gpu_worlds/%s.s %d cyto", engine, name, AGENTS);
+        test_shell("tests/worlds/compare.sh %s tests/worlds/%s.s %d cyto", engine, name, AGENTS);
     cr_expect_eq(result.status, 0, "%s%s", result.output, result.errors);
     EXPECT_CONTAINS(result.output, "2 engines agree");
   }
 }
 
-Test(gpu_worlds, all_to_one) { expect_agreement("gather"); }
-Test(gpu_worlds, hot_atomics_stores_and_transfers) { expect_agreement("atomics"); }
-Test(gpu_worlds, broadcasts_in_many_groups) { expect_agreement("broadcasts"); }
-Test(gpu_worlds, broadcasts_in_one_group) { expect_agreement("crowd"); }
-Test(gpu_worlds, barriers_in_many_groups) { expect_agreement("barriers"); }
-Test(gpu_worlds, questions) { expect_agreement("questions"); }
-Test(gpu_worlds, storage_and_output) { expect_agreement("storage"); }
+Test(large_worlds, all_to_one) { expect_agreement("gather"); }
+Test(large_worlds, hot_atomics_stores_and_transfers) { expect_agreement("atomics"); }
+Test(large_worlds, broadcasts_in_many_groups) { expect_agreement("broadcasts"); }
+Test(large_worlds, broadcasts_in_one_group) { expect_agreement("crowd"); }
+Test(large_worlds, barriers_in_many_groups) { expect_agreement("barriers"); }
+Test(large_worlds, questions) { expect_agreement("questions"); }
+Test(large_worlds, storage_and_output) { expect_agreement("storage"); }
 
 /// Answers with the number of calls before this one, plus rs.
 static cyto_cell count_calls(void *context, uint32_t service, uint32_t agent, cyto_cell rd,
@@ -33,9 +33,9 @@ static cyto_cell count_calls(void *context, uint32_t service, uint32_t agent, cy
   return (cyto_cell){(*calls)++ + rs.value, service + (rd.value != agent)};
 }
 
-Test(gpu_worlds, host_calls_keep_their_order_across_parts) {
+Test(large_worlds, host_calls_keep_their_order_across_parts) {
   const uint32_t agents = 70001;
-  FOR_EACH_GPU_ENGINE(engine) {
+  FOR_EACH_OPTIMIZED_ENGINE(engine) {
     uint32_t calls = 0;
     cyto_config config = test_config(engine, agents, "SELF R1\nMOVI R2, 5\nSYSCALL 130, R1, R2");
     config.context = &calls;
@@ -52,9 +52,9 @@ Test(gpu_worlds, host_calls_keep_their_order_across_parts) {
   }
 }
 
-Test(gpu_worlds, an_agent_too_large_to_share_a_copy_is_read_whole) {
+Test(large_worlds, an_agent_too_large_to_share_a_copy_is_read_whole) {
   const uint32_t words = 5 << 20;
-  FOR_EACH_GPU_ENGINE(engine) {
+  FOR_EACH_OPTIMIZED_ENGINE(engine) {
     cyto_config config = test_config(engine, 3,
                                      test_format("SELF R1\nCINC R1\nSTORE R1, R2\n"
                                                  "MOVI R2, %u\nSTORE R1, R2",

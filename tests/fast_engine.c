@@ -1,0 +1,133 @@
+// What the vectors and the fuzzer are too small or too brief to ask of the CPU engine.
+#include "fast/threaded/cache.h"
+#include "host/world.h"
+#include "tests/support.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static machine *machine_of(const cyto_world *handle) {
+  return ((const world *)handle->state)->shards[0].runner;
+}
+
+/// Runs a config on fast and on the reference, to the same state. Returns fast's world.
+static cyto_world *expect_agreement(cyto_config config) {
+  cyto_world *worlds[2];
+  for (size_t k = 0; k < 2; k++) {
+    config.engine = k ? "ref" : "fast";
+    worlds[k] = test_create(&config);
+    const cyto_summary summary = test_run(worlds[k], CYTO_NO_TICK_LIMIT);
+    cr_expect(summary.outcome == CYTO_FINISHED && summary.faulted == 0, "on %s", config.engine);
+  }
+  cyto_difference difference;
+  cr_assert_eq(cyto_compare(worlds[0], worlds[1], &difference, NULL), CYTO_OK);
+  cr_expect_not(difference.found, "agent %u differs in %s", difference.agent, difference.field);
+  return worlds[0];
+}
+
+Test(fast, a_program_with_more_constants_than_the_cache_holds) {
+  enum { LOOPS = CONSTANTS + 1000 };
+  char *source;
+  size_t size;
+  FILE *text = open_memstream(&source, &size);
+  cr_assert_not_null(text);
+  fputs("MOVI R14, 3\n MOVI R15, again\n again:\n", text);
+  for (unsigned k = 0; k < LOOPS; k++)
+    fprintf(text,
+            "MOVI R13, 4\n loop%u: ADDI R%u, %u\n XOR R%u, R%u\n CDEC R13\n JNZ R13, loop%u\n", k,
+            k % 13, k, k * 7 % 13, (k * 7 + 1) % 13, k);
+  fputs("CDEC R14\n JZ R14, done\n JMPR R15\n done:", text);
+  cr_assert_eq(fclose(text), 0);
+  const machine *m = machine_of(expect_agreement(test_config(NULL, 1, source)));
+  cr_expect_lt(m->code->constant_count, LOOPS);
+}
+
+Test(fast, a_counter_that_starts_as_a_constant_makes_no_version_for_each_value) {
+  const char *source = "MOVI R1, 500\n outer: MOVI R2, 0\n MOVI R3, 50\n"
+                       "inner: CINC R2\n CMP R2, R3\n JNE inner\n CDEC R1\n JNZ R1, outer";
+  const machine *m = machine_of(expect_agreement(test_config(NULL, 1, source)));
+  const uint32_t inner = 3 * CYTO_SIZE_RI;
+  uint32_t versions = 0, pinned = 0;
+  FOR_EACH_VERSION(v, m, inner, false) {
+    versions++;
+    pinned += memchr(context_at(m, v->context)->pinned, 2, PINS) != NULL;
+  }
+  cr_expect_leq(versions, 4);
+  cr_expect_gt(pinned, 0, "the counter is never in a pin");
+}
+
+Test(fast, cold_code_is_not_translated) {
+  cr_expect_null(machine_of(expect_agreement(test_config(NULL, 1, "MOVI R0, 1\n CINC R0")))->code);
+}
+
+Test(fast, returns_to_many_places) {
+  char *source = "JMP start\n twice: CADD R0, R0\n CINC R0\n RET\n start: MOVI R1, 300\n loop:\n";
+  for (unsigned k = 0; k < 40; k++) source = test_format("%sCALL twice\n ADDI R0, %u\n", source, k);
+  expect_agreement(test_config(NULL, 1, test_format("%sCDEC R1\n JNZ R1, loop", source)));
+}
+
+static size_t count_threads(void) {
+  glob_t found;
+  cr_assert_eq(glob("/proc/self/task/*", 0, NULL, &found), 0);
+  return found.gl_pathc;
+}
+
+Test(fast, only_a_large_world_starts_threads_and_they_end_with_it) {
+  const char *source = "MOVI R1, 20\n loop: YIELD\n CDEC R1\n JNZ R1, loop";
+  const size_t before = count_threads();
+  cyto_config config = test_config(NULL, 100, source);
+  config.threads = 3;
+  expect_agreement(config);
+  cr_expect_eq(count_threads(), before);
+
+  config.parameters = cyto_default_parameters(20000);
+  cyto_world *large = expect_agreement(config);
+  cr_expect_eq(count_threads(), before + 2);
+  cyto_destroy(large);
+  // A thread is listed for a moment after it has been joined.
+  for (int tries = 0; tries < 1000 && count_threads() > before; tries++) usleep(1000);
+  cr_expect_eq(count_threads(), before);
+}
+
+/// Whether the world ran to its end. It must otherwise have failed cleanly.
+static bool runs_within(cyto_config config, uint64_t limit, cyto_digest *digest) {
+  cyto_world *handle;
+  cyto_error error;
+  config.memory_limit = limit;
+  cyto_result result = cyto_create(&config, &handle, &error);
+  if (result == CYTO_OK) result = cyto_run(handle, CYTO_NO_TICK_LIMIT, NULL, &error);
+  if (result == CYTO_OK) result = cyto_compute_digest(handle, digest, &error);
+  if (result != CYTO_OK) {
+    cr_assert_eq(result, CYTO_ERROR_MEMORY, "%s", error.message);
+    EXPECT_CONTAINS(error.message, "memory");
+  }
+  cyto_destroy(handle);
+  return result == CYTO_OK;
+}
+
+Test(fast, every_memory_limit_gives_the_right_result_or_an_error) {
+  const char *source =
+      "SELF R1\n MOVI R2, 6\n MOVI R4, 0\n MOVI R5, SHARED\n"
+      "loop: CALL work\n CDEC R2\n JNZ R2, loop\n"
+      "ASK R4, R1\n HALT\n"
+      "work: DROP R1, 100\n PUSH R1\n MALLOC R3, 40\n STORE R1, R3\n"
+      "MOVI R6, work\n GENE_EXPR R6, R2\n TELL R4, R1\n BROADCAST R1\n"
+      "STORE R1, R5\n DEBUG R1\n ATOMIC_ADD R6, R5\n JNZ R1, back\n HALT\n back: RET";
+  for (uint32_t bits = 32; bits <= 512; bits *= 16) {
+    cyto_config config = test_config("ref", 20, source);
+    config.parameters.memory = 1024;
+    config.parameters.shared = 64;
+    cyto_digest expected, actual;
+    cr_assert(runs_within(config, UINT64_MAX, &expected));
+
+    config.engine = "fast";
+    config.threads = 2;
+    config.eager = true;
+    config.vector_bits = bits;
+    uint64_t limit = 1;
+    for (; !runs_within(config, limit, &actual); limit += 211) cr_assert_lt(limit, 1 << 22);
+    cr_expect_gt(limit, 1);
+    cr_expect_str_eq(actual.text, expected.text);
+  }
+}
