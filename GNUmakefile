@@ -62,9 +62,10 @@ include $(addsuffix /rules.mk,ref fast gpu lang host fuzz proofs tests tests/ben
 
 CHOSEN := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS)
 ifneq ($(CHOSEN),$(file < $(SETTINGS)))
-$(shell mkdir -p $(BUILD))
-$(file > $(SETTINGS),$(CHOSEN))
+.PHONY: $(SETTINGS)
 endif
+$(SETTINGS):
+	@mkdir -p $(@D); echo '$(CHOSEN)' > $@
 
 .PHONY: all check clean lint lint-format lint-scripts format
 all check:
