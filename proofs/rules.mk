@@ -24,4 +24,20 @@ smoke: $(PROOF_LOGS:.log=.smoke)
 $(PROOFS)/%.smoke: $(PROOFS)/%.log proofs/smoke.sh
 	$(call say,SMOKE) proofs/smoke.sh $*.c $< $@ $(PROOFS)
 
+# make mutants-proofs MUTANTS=heap    only the lines of the table that match
+.PHONY: mutants mutants-proofs
+mutants: mutants-proofs
+mutants-proofs: prove
+	@proofs/mutants.sh proofs/mutants.tsv $(PROOFS) '$(MUTANTS)'
+
+# The trusted primitives against MPFR, on every input of the unary ones, in sixteen parts.
+.PHONY: check-all-floats
+check-all-floats: $(patsubst %,$(BUILD)/floats/%.ok,0 1 2 3 4 5 6 7 8 9 A B C D E F)
+	@echo "All 2^32 inputs agree with MPFR."
+$(BUILD)/floats/%.ok: $(BUILD)/floats/float-sweep
+	$(call say,SWEEP) $< $* && touch $@
+$(BUILD)/floats/float-sweep: $(call objects,tests/float_sweep/main.c tests/float_oracle.c \
+  ref/ieee.c ref/values.c ref/change.c ref/execute.c $(wildcard ref/operations/*.c))
+	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $^ -lmpfr -lm -o $@
+
 -include $(wildcard $(PROOF_LOGS:.log=.d))
