@@ -53,7 +53,7 @@ static void act(ref_self self, uint32_t rd, cyto_change change) {
   }
 }
 
-static void write_back(ref_self self, ref_instruction instruction, cyto_change change) {
+static void write_back(ref_self self, cyto_decoded instruction, cyto_change change) {
   cyto_agent *agent = self.agent;
   agent->registers[instruction.rs].value = change.rs;
   agent->registers[instruction.rs].doubt = change.rs_doubt;
@@ -68,7 +68,7 @@ static void write_back(ref_self self, ref_instruction instruction, cyto_change c
   *self.atp = (int32_t)change.atp;
 }
 
-void ref_commit(ref_self self, ref_instruction instruction, cyto_change change) {
+void ref_commit(ref_self self, cyto_decoded instruction, cyto_change change) {
   if (change.flow == CYTO_FAILS) {
     self.agent->status = CYTO_FAULTED;
     self.agent->fault = change.fault;

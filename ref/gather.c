@@ -33,7 +33,7 @@ static cyto_found search_genome(const cyto_agent *agent, cyto_found found, uint3
   return found;
 }
 
-static cyto_found search(ref_self self, ref_instruction instruction, uint32_t rd, uint32_t rs) {
+static cyto_found search(ref_self self, cyto_decoded instruction, uint32_t rd, uint32_t rs) {
   const uint32_t operation = instruction.operation;
   cyto_found found = {.free_run = CYTO_NONE,
                       .used_run = CYTO_NONE,
@@ -54,7 +54,7 @@ static cyto_found search(ref_self self, ref_instruction instruction, uint32_t rd
   return found;
 }
 
-cyto_window ref_gather(ref_self self, ref_instruction instruction) {
+cyto_window ref_gather(ref_self self, cyto_decoded instruction) {
   const cyto_agent *agent = self.agent;
   const cyto_cell rd = agent->registers[instruction.rd], rs = agent->registers[instruction.rs];
   cyto_window w = {.operation = instruction.operation,

@@ -3,7 +3,7 @@
 
 /// Tries the instruction at pc, and returns its cyto_flow.
 static uint32_t step(ref_self self) {
-  const ref_instruction instruction = ref_decode(self.program, self.agent->pc);
+  const cyto_decoded instruction = ref_decode(self.program, self.agent->pc);
   const cyto_change change = ref_execute(ref_gather(self, instruction));
   ref_commit(self, instruction, change);
   return change.flow;
