@@ -19,23 +19,23 @@ void ref_start(ref_world world) {
 ref_self ref_self_of(ref_world world, uint32_t id, uint64_t tick) {
   const cyto_parameters p = world.parameters;
   const uint64_t part = id;
-  const ref_self self = {
-      .parameters = p,
-      .tick = tick,
-      .id = id,
-      .program = world.programs[world.program_of ? world.program_of[id] : 0],
-      .has_host_call = world.has_host_call,
-      .shared = world.shared,
-      .inbox = {world.pool.letters, world.queues[id], world.broadcasts, world.logs[id / p.group]},
-      .agent = world.agents + id,
-      .atp = world.atp + id,
-      .stack = world.stacks + part * p.stack,
-      .calls = world.calls + part * p.stack,
-      .memory = world.memories + part * (p.memory / 4),
-      .heap = world.heaps + part * ref_heap_blocks(p.memory),
-      .bookmark = world.bookmarks + id,
-      .outbox = world.outboxes + part * p.outbox,
-      .pending = world.pending + id};
+  const ref_self self = {.parameters = p,
+                         .tick = tick,
+                         .id = id,
+                         .program = world.programs[world.program_of ? world.program_of[id] : 0],
+                         .has_host_call = world.has_host_call,
+                         .shared = world.shared,
+                         .inbox = {world.pool.letters, world.queues[id], world.broadcasts,
+                                   world.logs[id / p.group], world.pool.capacity},
+                         .agent = world.agents + id,
+                         .atp = world.atp + id,
+                         .stack = world.stacks + part * p.stack,
+                         .calls = world.calls + part * p.stack,
+                         .memory = world.memories + part * (p.memory / 4),
+                         .heap = world.heaps + part * ref_heap_blocks(p.memory),
+                         .bookmark = world.bookmarks + id,
+                         .outbox = world.outboxes + part * p.outbox,
+                         .pending = world.pending + id};
   return self;
 }
 

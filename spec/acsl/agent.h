@@ -6,10 +6,10 @@
 #include "spec/acsl/safety.h"
 
 // All that a slice may write.
-#define CYTO_OWN_STATE(s)                                                       \
-  *s.agent, *s.atp, *s.bookmark, *s.pending, s.stack[0 .. s.parameters.stack - 1], \
-      s.calls[0 .. s.parameters.stack - 1], s.memory[0 .. s.parameters.memory / 4 - 1], \
-      s.heap[0 .. HeapBlocks(s.parameters.memory) - 1], s.outbox[0 .. s.parameters.outbox - 1]
+#define CYTO_OWN_STATE(s)                                                             \
+  *s.agent, *s.atp, *s.bookmark, *s.pending, s.stack[0 ..s.parameters.stack - 1],     \
+      s.calls[0 ..s.parameters.stack - 1], s.memory[0 ..s.parameters.memory / 4 - 1], \
+      s.heap[0 ..HeapBlocks(s.parameters.memory) - 1], s.outbox[0 ..s.parameters.outbox - 1]
 
 /*@
   // The part of the manual's ranges that the proofs use.
