@@ -11,8 +11,7 @@ $(REPORT)/cyto: OWN_OBJECTS = $(COMMAND_OBJECTS) $(CONFORM_OBJECTS)
 $(REPORT)/fuzz-replay: $(BUILD)/fuzz-replay
 $(REPORT)/fuzz-replay: OWN_OBJECTS = $(call objects,fuzz/replay.c) $(FUZZ_OBJECTS)
 $(REPORT)/populations: $(BUILD)/bench/populations
-$(REPORT)/populations: OWN_OBJECTS = $(BASELINE_OBJECTS) \
-  $(call objects,tests/bench/populations.c tests/bench/measure.c)
+$(REPORT)/populations: OWN_OBJECTS = $(POPULATIONS_OBJECTS)
 $(REPORT_PROGRAMS):
 	$(call say,LINK) $(CXX) $(CFLAGS) -s -static-libstdc++ -static-libgcc -Wl,--gc-sections \
 	  $(OWN_OBJECTS) $(LIBRARY_OBJECTS) -l:libjansson.a -l:libxxhash.a $(LIBRARY_LIBS) -o $@

@@ -23,11 +23,18 @@ static void expect_checksum(const char *path, uint32_t agents, uint32_t size, ui
   Test(kernels, name) {                                                         \
     expect_checksum(KERNEL_FOLDER "/" #name ".s", 1, 0, bench_##name(0));       \
     expect_checksum(KERNEL_FOLDER "/" #name ".s", 1, size, bench_##name(size)); \
+    expect_checksum(DOUBT_FOLDER "/" #name ".s", 1, size, bench_##name(size));  \
   }
 BENCH_KERNELS(KERNEL_TEST)
+
+Test(kernels, primes) {
+  cr_expect_eq(bench_primes(256), 54);
+  expect_checksum("tests/bench/kernels/primes.s", 1, 256, 54);
+}
 
 Test(kernels, messages) {
   expect_checksum("tests/bench/messages/ring.s", 700, 20, bench_ring(700, 20));
   expect_checksum("tests/bench/messages/random.s", 700, 20, bench_random(700, 20));
   expect_checksum("tests/bench/messages/gather.s", 700, 8, bench_gather(700, 8));
+  expect_checksum("tests/bench/messages/waiting.s", 700, 20, bench_waiting(700, 20));
 }

@@ -50,3 +50,14 @@ double bench_now(void) {
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
+
+void bench_print_text(const char *text) { printf(" %*s", BENCH_CELL - 1, text); }
+
+static void print_figure(double number, int decimals, const char *unit) {
+  char text[32];
+  snprintf(text, sizeof text, "%.*f%s", decimals, number, unit);
+  bench_print_text(isfinite(number) ? text : "-");
+}
+
+void bench_print_number(double number, int decimals) { print_figure(number, decimals, ""); }
+void bench_print_ratio(double ratio) { print_figure(ratio, 2, "x"); }

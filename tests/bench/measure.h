@@ -1,4 +1,4 @@
-// What the two benchmark programs share.
+// What the benchmark programs share: options, the clock, means and cells of tables.
 #ifndef CYTO_TESTS_BENCH_MEASURE_H
 #define CYTO_TESTS_BENCH_MEASURE_H
 
@@ -22,6 +22,13 @@ bool bench_is_chosen(const bench_options *options, const char *row);
 
 /// Milliseconds on a steady clock.
 double bench_now(void);
+
+enum { BENCH_CELL = 10 }; // the width of a column
+
+void bench_print_text(const char *text);
+/// These print a dash for a figure that was not measured, and so is not finite.
+void bench_print_number(double number, int decimals);
+void bench_print_ratio(double ratio);
 
 /// A geometric mean in the making.
 typedef struct bench_mean {

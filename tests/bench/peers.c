@@ -1,194 +1,112 @@
 // Times one agent beside native C and other interpreters, each as a whole process, and checks every
-// answer. It runs in the repository's root; BUILD_FOLDER is where make put the programs.
-#include "tests/bench/kernels/kernels.h"
+// answer.
 #include "tests/bench/measure.h"
+#include "tests/bench/process.h"
 
-#include <err.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <jansson.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-#include <wordexp.h>
 
-#define NATIVE_COMMAND(program) BUILD_FOLDER "/bench/" program " $KERNEL $SIZE"
-#define LUA_COMMAND(program) program " tests/bench/kernels/kernels.lua $KERNEL $SIZE " KERNEL_FOLDER
-#define WASM_COMMAND(program, module) \
-  program " bench_$KERNEL " BUILD_FOLDER "/bench/" module ".wasm $SIZE"
+#define NATIVE_LINE(program) BUILD_FOLDER "/bench/" program " $KERNEL $SIZE"
+#define LUA_LINE(program) program " tests/bench/kernels/kernels.lua $KERNEL $SIZE " KERNEL_FOLDER
+#define CYTO_LINE(program, folder) \
+  BUILD_FOLDER program " run " folder "/$KERNEL.s --set R1=$SIZE --engine $ENGINE --json"
 
-typedef enum { NATIVE, LUA, WASM, CYTO, FAMILIES } family;
+typedef enum { NATIVE, LUA, LUAJIT, WASM3, IWASM, CYTO, CYTO_DOUBT, CYTO_GCC, PEERS } peer;
 
-typedef struct peer {
+static const struct {
   const char *name;
-  family family;
-  bool missing;
-  const char *commands[2]; // of two, the faster counts
-} peer;
-
-static peer peers[] = {
-    {"native C", NATIVE, .commands = {NATIVE_COMMAND("native")}},
-    {"lua5.4", LUA, .commands = {LUA_COMMAND("lua5.4")}},
-    {"luajit -joff", LUA, .commands = {LUA_COMMAND("luajit -joff")}},
-    {"wasm3", WASM,
-     .commands = {WASM_COMMAND("wasm3 --func", "selects"),
-                  WASM_COMMAND("wasm3 --func", "branches")}},
-    {"iwasm", WASM,
-     .commands = {WASM_COMMAND("iwasm --interp -f", "selects"),
-                  WASM_COMMAND("iwasm --interp -f", "branches")}},
-    {"cyto", CYTO,
-     .commands = {BUILD_FOLDER "/cyto run " KERNEL_FOLDER
-                               "/$KERNEL.s --set R1=$SIZE --engine $ENGINE --json"}},
+  bench_command command;
+  bool computes_in_doubles;
+} peers[PEERS] = {
+    [NATIVE] = {"native C", {.lines = {NATIVE_LINE("native")}}, false},
+    [LUA] = {"lua5.4", {.lines = {LUA_LINE("lua5.4")}}, true},
+    [LUAJIT] = {"luajit", {.lines = {LUA_LINE("luajit -joff")}}, true},
+    [WASM3] = {"wasm3", {.lines = BENCH_WASM3_LINES}, false},
+    [IWASM] = {"iwasm", {.lines = BENCH_WASM_LINES("iwasm --interp -f")}, false},
+    [CYTO] = {"cyto", {{CYTO_LINE("/cyto", KERNEL_FOLDER)}, BENCH_JSON_R0}, false},
+    [CYTO_DOUBT] = {"doubt", {{CYTO_LINE("/cyto", DOUBT_FOLDER)}, BENCH_JSON_R0}, false},
+    [CYTO_GCC] = {"gcc", {{CYTO_LINE("/gcc/cyto", KERNEL_FOLDER)}, BENCH_JSON_R0}, false},
 };
-enum { PEERS = BENCH_COUNT(peers) };
 
+/// The speed of `subject` against the fastest of a range of peers.
+static const struct {
+  const char *name;
+  peer subject, first_rival, last_rival;
+} ratios[] = {
+    {"vs C", CYTO, NATIVE, NATIVE},    {"vs Lua", CYTO, LUA, LUAJIT}, {"vs best", CYTO, LUA, IWASM},
+    {"doubt", CYTO_DOUBT, LUA, IWASM}, {"gcc", CYTO_GCC, LUA, IWASM},
+};
+enum { RATIOS = BENCH_COUNT(ratios) };
+
+typedef struct kernel {
+  const char *name;
+  uint32_t size;
+} kernel;
+
+#define KERNEL(name, size, ...) {#name, size},
 #define KERNEL_NAME(name, ...) #name,
-#define KERNEL_SIZE(name, size, ...) #size,
+static const kernel tuning_kernels[] = {BENCH_TUNING_KERNELS(KERNEL){0}};
+static const kernel held_out_kernels[] = {BENCH_HELD_OUT_KERNELS(KERNEL){0}};
 static const char *const kernel_names[] = {BENCH_KERNELS(KERNEL_NAME) NULL};
-static const char *const kernel_sizes[] = {BENCH_KERNELS(KERNEL_SIZE)};
-
-typedef struct process {
-  double milliseconds;
-  int status;
-  char output[4096]; // standard output and error together
-} process;
-
-/// Runs a command, with variables expanded but no shell. Returns false if it is not installed.
-static bool run_process(const char *command, process *result) {
-  wordexp_t words;
-  int ends[2];
-  if (wordexp(command, &words, WRDE_NOCMD | WRDE_UNDEF) != 0) errx(2, "cannot expand %s", command);
-  if (pipe2(ends, O_CLOEXEC) != 0) err(2, "pipe");
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-
-  const double start = bench_now();
-  pid_t child;
-  const int failure =
-      posix_spawnp(&child, *words.we_wordv, &actions, NULL, words.we_wordv, environ);
-  if (failure && failure != ENOENT) errx(2, "%s: %s", *words.we_wordv, strerror(failure));
-  close(ends[1]);
-  FILE *output = fdopen(ends[0], "r");
-  if (!output) err(2, "pipe");
-  result->output[fread(result->output, 1, sizeof result->output - 1, output)] = 0;
-  fclose(output);
-  if (!failure && waitpid(child, &result->status, 0) < 0) err(2, "waitpid");
-  result->milliseconds = bench_now() - start;
-
-  posix_spawn_file_actions_destroy(&actions);
-  wordfree(&words);
-  return !failure;
-}
-
-/// R0 in Cyto's JSON, or the first number in another's output; -1 if there is none.
-static long long answer_in(const process *run, family printed_by) {
-  if (run->status != 0) return -1;
-  if (printed_by != CYTO) {
-    const char *digits = strpbrk(run->output, "0123456789");
-    return digits ? strtoll(digits, NULL, 0) : -1;
-  }
-  json_int_t answer = -1;
-  json_t *report = json_loads(run->output, 0, NULL);
-  json_unpack(report, "{s:[{s:[I]}]}", "agents", "registers", &answer);
-  json_decref(report);
-  return answer;
-}
-
-static long long native_answer(const char *command) {
-  process run;
-  const long long answer = run_process(command, &run) ? answer_in(&run, NATIVE) : -1;
-  if (answer < 0) errx(2, "%s gave no answer; use `make bench`", command);
-  return answer;
-}
-
-/// One run of each of a peer's commands; the best time, or infinity if the peer is missing.
-static double time_peer(peer *runner, const char *kernel, long long expected) {
-  double best = INFINITY;
-  for (size_t i = 0; i < BENCH_COUNT(runner->commands) && runner->commands[i]; i++) {
-    process run;
-    runner->missing = !run_process(runner->commands[i], &run);
-    if (runner->missing && runner->family == CYTO) errx(2, "cyto is not built; use `make bench`");
-    if (runner->missing) break;
-    if (answer_in(&run, runner->family) != expected)
-      errx(1, "%s: the answer is %lld, but %s printed:\n%s", kernel, expected, runner->name,
-           run.output);
-    best = fmin(best, run.milliseconds);
-  }
-  return best;
-}
 
 /// The peers take turns, so that a slow spell of the machine falls on all alike.
-static void time_kernel(size_t kernel, unsigned runs, double best[PEERS]) {
-  setenv("KERNEL", kernel_names[kernel], true);
-  setenv("SIZE", kernel_sizes[kernel], true);
-  const long long with_floats = native_answer(NATIVE_COMMAND("native"));
-  const long long with_doubles = native_answer(NATIVE_COMMAND("native-double"));
-  for (size_t i = 0; i < PEERS; i++) best[i] = INFINITY;
+static void time_kernel(const kernel *work, unsigned runs, double best[PEERS]) {
+  bench_choose_kernel(work->name, work->size);
+  const uint32_t with_floats = bench_answer_of(NATIVE_LINE("native"));
+  const uint32_t with_doubles = bench_answer_of(NATIVE_LINE("native-double"));
+  for (peer i = 0; i < PEERS; i++) best[i] = INFINITY;
   while (runs--)
-    for (size_t i = 0; i < PEERS; i++) {
-      const long long expected = peers[i].family == LUA ? with_doubles : with_floats;
-      best[i] = fmin(best[i], time_peer(&peers[i], kernel_names[kernel], expected));
+    for (peer i = 0; i < PEERS; i++) {
+      const uint32_t expected = peers[i].computes_in_doubles ? with_doubles : with_floats;
+      best[i] = fmin(best[i], bench_time_command(&peers[i].command, expected));
     }
 }
 
-static void print_cell(double number, int decimals, const char *unit) {
-  if (isfinite(number))
-    printf(" %*.*f%s", 12 - (int)strlen(unit), decimals, number, unit);
-  else
-    printf(" %12s", "-");
-}
-
-static const char *const ratio_names[] = {"vs Lua", "vs fastest", "vs native"};
-enum { RATIOS = BENCH_COUNT(ratio_names) };
-
-static void print_row(const char *kernel, const double best[PEERS], bench_mean means[RATIOS]) {
-  double fastest[FAMILIES] = {INFINITY, INFINITY, INFINITY, INFINITY};
-  printf("%-8s", kernel);
-  for (size_t i = 0; i < PEERS; i++) {
-    print_cell(best[i], 1, "");
-    fastest[peers[i].family] = fmin(fastest[peers[i].family], best[i]);
-  }
-  const double rivals[RATIOS] = {fastest[LUA], fmin(fastest[LUA], fastest[WASM]), fastest[NATIVE]};
+static void print_row(const char *name, const double best[PEERS], bench_mean means[RATIOS]) {
+  printf("%-8s", name);
+  for (peer i = 0; i < PEERS; i++) bench_print_number(best[i], 1);
   for (size_t i = 0; i < RATIOS; i++) {
-    print_cell(rivals[i] / fastest[CYTO], 2, "x");
-    bench_add(&means[i], rivals[i] / fastest[CYTO]);
+    double rival = INFINITY;
+    for (peer j = ratios[i].first_rival; j <= ratios[i].last_rival; j++)
+      rival = fmin(rival, best[j]);
+    bench_print_ratio(rival / best[ratios[i].subject]);
+    bench_add(&means[i], rival / best[ratios[i].subject]);
   }
   putchar('\n');
 }
 
+static void measure_set(const kernel *set, const char *caption, const bench_options *options) {
+  bench_mean means[RATIOS] = {0};
+  for (const kernel *work = set; work->name; work++) {
+    if (!bench_is_chosen(options, work->name)) continue;
+    double best[PEERS];
+    time_kernel(work, options->runs, best);
+    print_row(work->name, best, means);
+  }
+  if (means[0].count == 0) return;
+  printf("%-*s", 8 + BENCH_CELL * PEERS, caption);
+  for (size_t i = 0; i < RATIOS; i++) bench_print_ratio(bench_mean_of(means[i]));
+  printf("\n\n");
+}
+
 static void print_heading(const bench_options *options) {
-  printf("One agent on engine %s: milliseconds for the whole process, best of %u.\n"
-         "Ratios are Cyto's speed against the faster Lua, the fastest other interpreter, and C.\n\n"
-         "%-8s",
+  printf("One agent on engine %s: milliseconds for the whole process, best of %u. luajit runs with "
+         "-joff.\n`doubt` is cyto with doubt in its registers, and `gcc` is cyto built by gcc. "
+         "Ratios are cyto's\nspeed against C, the faster Lua, and (the last three) the best other "
+         "interpreter.\n\n%-8s",
          options->engine, options->runs, "kernel");
-  for (size_t i = 0; i < PEERS; i++) printf(" %12s", peers[i].name);
-  for (size_t i = 0; i < RATIOS; i++) printf(" %12s", ratio_names[i]);
+  for (peer i = 0; i < PEERS; i++) bench_print_text(peers[i].name);
+  for (size_t i = 0; i < RATIOS; i++) bench_print_text(ratios[i].name);
   putchar('\n');
 }
 
 int main(int argc, char **argv) {
-  const bench_options options = bench_parse_options(argc, argv, 5, kernel_names);
+  const bench_options options = bench_parse_options(argc, argv, 3, kernel_names);
   setenv("ENGINE", options.engine, true);
   setlinebuf(stdout);
   print_heading(&options);
-
-  bench_mean means[RATIOS] = {0};
-  for (size_t kernel = 0; kernel_names[kernel]; kernel++) {
-    if (!bench_is_chosen(&options, kernel_names[kernel])) continue;
-    double best[PEERS];
-    time_kernel(kernel, options.runs, best);
-    print_row(kernel_names[kernel], best, means);
-  }
-
-  printf("%-*s", 8 + 13 * PEERS, "geometric mean");
-  for (size_t i = 0; i < RATIOS; i++) print_cell(bench_mean_of(means[i]), 2, "x");
-  printf("\n\nEvery answer is right.\n");
-  for (size_t i = 0; i < PEERS; i++)
-    if (peers[i].missing) printf("Left out: %s, which is not on PATH.\n", peers[i].name);
+  measure_set(tuning_kernels, "geometric mean, tuning kernels", &options);
+  measure_set(held_out_kernels, "geometric mean, held-out kernels", &options);
+  printf("Every answer is right. A dash is a program that is not on PATH.\n");
   return 0;
 }

@@ -1,246 +1,129 @@
-// Times populations through the library, and checks every answer. A time runs from the making of
-// the world to its last tick. The programs are built in, so this runs from any folder.
-#include "host/cyto.h"
-#include "spec/opcodes.h"
-#include "tests/bench/kernels/kernels.h"
+// Times populations through the library, and checks every answer.
+#include "fast/lanes/gang.h"
 #include "tests/bench/measure.h"
-#include "tests/bench/messages/messages.h"
-#include "tests/bench/random.h"
+#include "tests/bench/process.h"
+#include "tests/bench/worlds.h"
 
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define EMBED(folder, name)                                   \
-  __asm__(".pushsection .rodata\n" #name "_source:\n"         \
-          ".incbin \"tests/bench/" #folder "/" #name ".s\"\n" \
-          ".byte 0\n.popsection");                            \
-  extern const char name##_source[] __attribute__((visibility("hidden")))
+static const char *const rows[] = {"hash", "collatz", "mandel", "primes",   "fib",
+                                   "ring", "random",  "gather", "programs", NULL};
 
-EMBED(kernels, hash);
-EMBED(kernels, collatz);
-EMBED(kernels, mandel);
-EMBED(messages, ring);
-EMBED(messages, random);
-EMBED(messages, gather);
+/// The kinds that have a geometric mean.
+static const char *const mean_names[BENCH_KINDS] = {
+    [BENCH_COMPUTING] = "the computing rows", [BENCH_MESSAGING] = "the messaging rows"};
 
-typedef enum { COMPUTING, MESSAGING, PROGRAMS, KINDS } kind;
-static const char *const kind_names[KINDS] = {"computing", "messaging", "programs"};
+enum { NO_VECTORS = 32 };
 
-/// A row is measured against its C function, or against the reference engine if it has none.
-typedef struct workload {
-  const char *name;
-  kind kind;
-  uint32_t agents;
-  const char *source;                                    // NULL gives each agent a random program
-  uint32_t (*compute)(uint32_t items);                   // each agent does one item
-  uint32_t (*exchange)(uint32_t agents, uint32_t ticks); // each agent sends one message a tick
-  uint32_t ticks;
-} workload;
+// Other engines have no threads or lanes, so they get only the first two columns.
+typedef enum { BASELINE, ONE_THREAD, TWO_THREADS, NO_LANES, WASM3, COLUMNS } column;
 
-static const workload workloads[] = {
-    {"hash", COMPUTING, 65536, hash_source, .compute = bench_hash},
-    {"collatz", COMPUTING, 65536, collatz_source, .compute = bench_collatz},
-    {"mandel", COMPUTING, 65536, mandel_source, .compute = bench_mandel},
-    {"ring", MESSAGING, 1000000, ring_source, .exchange = bench_ring, .ticks = 32},
-    {"random", MESSAGING, 1000000, random_source, .exchange = bench_random, .ticks = 32},
-    {"gather", MESSAGING, 1000000, gather_source, .exchange = bench_gather, .ticks = 8},
-    {"programs", PROGRAMS, 100000, .source = NULL},
+/// Each column but ONE_THREAD also has a ratio with it.
+static const struct {
+  const char *name, *ratio_name;
+  uint32_t threads, vector_bits;
+} columns[COLUMNS] = {
+    [BASELINE] = {"baseline", "vs base", 0, 0},
+    [ONE_THREAD] = {"1 thread", NULL, 1, 0},
+    [TWO_THREADS] = {"2 threads", "2 vs 1", 2, 0},
+    [NO_LANES] = {"no lanes", "vs none", 1, NO_VECTORS},
+    [WASM3] = {"wasm3", "vs wasm3", 0, 0},
 };
-enum { WORKLOADS = BENCH_COUNT(workloads) };
 
-static cyto_error failure;
-
-static void require(cyto_result result) {
-  if (result != CYTO_OK) errx(2, "%s", failure.message);
+static double time_wasm3(const bench_workload *work, const bench_result *baseline) {
+  static const bench_command wasm3 = {.lines = BENCH_WASM3_LINES};
+  if (work->kind != BENCH_COMPUTING) return INFINITY;
+  bench_choose_kernel(work->name, work->agents);
+  return bench_time_command(&wasm3, (uint32_t)strtoul(baseline->answer.text, NULL, 10));
 }
 
-static void *allocate(size_t count, size_t size) {
-  void *block = calloc(count, size);
-  if (!block) err(2, "calloc");
-  return block;
+static double time_column(column which, const bench_population *made, const char *engine,
+                          const bench_result *baseline) {
+  if (which == BASELINE) return baseline->milliseconds;
+  if (which == WASM3) return time_wasm3(&made->work, baseline);
+  const bench_setting setting = {engine, columns[which].threads, columns[which].vector_bits};
+  const bench_result run = bench_run_world(made, setting);
+  bench_check_answer(made->work.name, setting, &run, baseline);
+  return run.milliseconds;
 }
 
-// Programs
-
-enum { INSTRUCTIONS = 64, MOST_BYTES = INSTRUCTIONS * CYTO_SIZE_RI, USED_REGISTERS = 8 };
-
-/// Straight-line arithmetic, as genetic programming makes it. Returns the length.
-static uint32_t write_random_program(uint32_t id, uint8_t *code) {
-  static const uint8_t binary[] = {CYTO_CADD, CYTO_CSUB, CYTO_CMUL, CYTO_CMIN, CYTO_CMAX,
-                                   CYTO_CLT,  CYTO_AND,  CYTO_OR,   CYTO_XOR,  CYTO_SHL,
-                                   CYTO_SHR,  CYTO_FCVT, CYTO_FADD, CYTO_FMUL};
-  uint8_t *next = code;
-  for (uint32_t i = 0; i < INSTRUCTIONS; i++) {
-    const uint32_t bits = bench_draw(id, i), choice = bits % (BENCH_COUNT(binary) + 2);
-    const uint8_t rd = (bits >> 8) % USED_REGISTERS, rs = (bits >> 12) % USED_REGISTERS;
-    if (i >= USED_REGISTERS && choice < BENCH_COUNT(binary)) {
-      next = mempcpy(next, (uint8_t[]){binary[choice], rd, rs}, CYTO_SIZE_RR);
-      continue;
-    }
-    const uint8_t load[] = {CYTO_MOVI, (uint8_t)i, (uint8_t)(bits >> 16), (uint8_t)(bits >> 24)};
-    const uint8_t add[] = {CYTO_ADDI, rd, load[2], load[3]};
-    next = mempcpy(next, i < USED_REGISTERS ? load : add, CYTO_SIZE_RI);
+static void measure(bench_workload work, const bench_options *options, column count,
+                    double best[COLUMNS]) {
+  bench_population made = bench_prepare(work);
+  for (column i = 0; i < COLUMNS; i++) best[i] = INFINITY;
+  for (unsigned run = 0; run < options->runs; run++) {
+    const bench_result baseline = bench_run_baseline(&made);
+    for (column i = 0; i < count; i++)
+      best[i] = fmin(best[i], time_column(i, &made, options->engine, &baseline));
   }
-  return (uint32_t)(next - code);
+  bench_release(&made);
 }
 
-/// All that a run needs and that is not timed.
-typedef struct population {
-  const workload *work;
-  cyto_assembly *assembly;
-  uint8_t *code;
-  cyto_program *programs;
-  uint32_t program_count;
-  cyto_cell *r1, *r2;
-} population;
-
-static population prepare(const workload *work) {
-  population made = {.work = work, .program_count = work->source ? 1 : work->agents};
-  made.programs = allocate(made.program_count, sizeof *made.programs);
-  if (work->source) {
-    require(cyto_assemble(work->source, strlen(work->source), &made.assembly, &failure));
-    made.programs[0] = cyto_assembly_program(made.assembly);
-  } else {
-    uint8_t *next = made.code = allocate(work->agents, MOST_BYTES);
-    for (uint32_t id = 0; id < work->agents; id++) {
-      made.programs[id] = (cyto_program){next, write_random_program(id, next)};
-      next += made.programs[id].length;
-    }
+static void print_row(const bench_workload *work, column count, const double best[COLUMNS],
+                      bench_mean means[COLUMNS]) {
+  printf("%-8s", work->name);
+  bench_print_number(work->agents, 0);
+  for (column i = 0; i < count; i++) bench_print_number(best[i], 1);
+  for (column i = 0; i < count; i++) {
+    if (!columns[i].ratio_name) continue;
+    const double ratio = i == TWO_THREADS ? best[ONE_THREAD] / best[i] : best[i] / best[ONE_THREAD];
+    bench_print_ratio(ratio);
+    bench_add(&means[i], ratio);
   }
-  // A kernel does the items from R2 + 1 to R1; a message program runs for R1 ticks.
-  made.r1 = allocate(work->agents, sizeof *made.r1);
-  made.r2 = allocate(work->agents, sizeof *made.r2);
-  for (uint32_t id = 0; id < work->agents; id++) {
-    made.r1[id].value = work->compute ? id + 1 : work->ticks;
-    made.r2[id].value = id;
-  }
-  return made;
+  putchar('\n');
 }
 
-static void release(population *made) {
-  if (made->assembly) cyto_assembly_free(made->assembly);
-  free(made->code);
-  free(made->programs);
-  free(made->r1);
-  free(made->r2);
+static void print_means(const char *name, column count, const bench_mean means[COLUMNS]) {
+  printf("mean of %-*s", BENCH_CELL * (1 + (int)count), name);
+  for (column i = 0; i < count; i++)
+    if (columns[i].ratio_name) bench_print_ratio(bench_mean_of(means[i]));
+  putchar('\n');
 }
 
-// Runs
-
-typedef struct result {
-  double milliseconds;
-  cyto_digest answer; // a checksum in decimal, or the world's digest
-} result;
-
-static cyto_digest as_answer(uint32_t checksum) {
-  cyto_digest answer;
-  snprintf(answer.text, sizeof answer.text, "%u", checksum);
-  return answer;
+/// The lowest limit under which the engine chooses the same lanes as with no limit.
+static unsigned vector_bits_in_use(void) {
+  unsigned bits = NO_VECTORS;
+  while (fast_choose_lanes(bits) != fast_choose_lanes(0)) bits *= 2;
+  return bits;
 }
 
-static cyto_digest answer_of(cyto_world *world, const workload *work) {
-  if (!work->source) {
-    cyto_digest digest;
-    require(cyto_compute_digest(world, &digest, &failure));
-    return digest;
-  }
-  uint32_t sum = 0;
-  for (uint32_t id = 0; id < work->agents; id++) {
-    cyto_agent agent;
-    require(cyto_read_agent(world, id, &agent, NULL, &failure));
-    sum += agent.registers[0].value;
-  }
-  return as_answer(BENCH_CHECKSUM(sum));
-}
-
-static result run_world(const population *made, const char *engine, uint32_t threads) {
-  const workload *work = made->work;
-  cyto_config config = {.parameters = cyto_default_parameters(work->agents),
-                        .programs = made->programs,
-                        .program_count = made->program_count,
-                        .engine = engine,
-                        .threads = threads};
-  // The longest slice, so that one agent can read millions of messages in a few ticks.
-  if (work->exchange) config.parameters.slice = 1 << 20;
-
-  const double start = bench_now();
-  cyto_world *world;
-  cyto_summary summary;
-  require(cyto_create(&config, &world, &failure));
-  if (work->source) require(cyto_write_register(world, 0, work->agents, 1, made->r1, &failure));
-  if (work->compute) require(cyto_write_register(world, 0, work->agents, 2, made->r2, &failure));
-  require(cyto_run(world, CYTO_NO_TICK_LIMIT, &summary, &failure));
-  const double milliseconds = bench_now() - start;
-
-  if (summary.outcome != CYTO_FINISHED || summary.faulted)
-    errx(1, "%s: engine %s %s, with %u faults", work->name, engine,
-         cyto_outcome_name(summary.outcome), summary.faulted);
-  const result run = {milliseconds, answer_of(world, work)};
-  cyto_destroy(world);
-  return run;
-}
-
-static result run_baseline(const population *made) {
-  const workload *work = made->work;
-  if (!work->source) return run_world(made, "ref", 1);
-  const double start = bench_now();
-  const uint32_t checksum =
-      work->compute ? work->compute(work->agents) : work->exchange(work->agents, work->ticks);
-  return (result){bench_now() - start, as_answer(checksum)};
-}
-
-/// The best times: best[0] of the baseline, and best[n] of the engine on n threads.
-static void measure(const workload *work, const bench_options *options, uint32_t most_threads,
-                    double best[3]) {
-  population made = prepare(work);
-  for (unsigned i = 0; i < options->runs; i++) {
-    const result baseline = run_baseline(&made);
-    best[0] = fmin(best[0], baseline.milliseconds);
-    for (uint32_t threads = 1; threads <= most_threads; threads++) {
-      const result run = run_world(&made, options->engine, threads);
-      if (strcmp(run.answer.text, baseline.answer.text) != 0)
-        errx(1, "%s: the answer is %s, but engine %s with --threads %u gave %s", work->name,
-             baseline.answer.text, options->engine, threads, run.answer.text);
-      best[threads] = fmin(best[threads], run.milliseconds);
-    }
-  }
-  release(&made);
+static void print_heading(const bench_options *options, column count) {
+  printf("Populations on engine %s: milliseconds to make the world and run it, best of %u.\n"
+         "The baseline is scalar C, or for `programs` the engine ref.\nMeans are geometric, and "
+         "leave out primes (memory) and fib (calls).\n",
+         options->engine, options->runs);
+  if (count > NO_LANES)
+    printf("Lanes use %u-bit vectors. `no lanes` is 1 thread without them, and `vs` is the speed "
+           "of 1 thread.\n",
+           vector_bits_in_use());
+  printf("\n%-8s", "work");
+  bench_print_text("agents");
+  for (column i = 0; i < count; i++)
+    bench_print_text(i == ONE_THREAD && count < COLUMNS ? options->engine : columns[i].name);
+  for (column i = 0; i < count; i++)
+    if (columns[i].ratio_name) bench_print_text(columns[i].ratio_name);
+  putchar('\n');
 }
 
 int main(int argc, char **argv) {
-  const char *names[WORKLOADS + 1] = {0};
-  for (size_t i = 0; i < WORKLOADS; i++) names[i] = workloads[i].name;
-  const bench_options options = bench_parse_options(argc, argv, 3, names);
-  const bool threaded = strcmp(options.engine, "fast") == 0; // no other engine starts threads
-
+  const bench_options options = bench_parse_options(argc, argv, 3, rows);
+  const column count = strcmp(options.engine, "fast") == 0 ? COLUMNS : ONE_THREAD + 1;
   setlinebuf(stdout);
-  printf("Populations on engine %s: milliseconds to make the world and run it, best of %u.\n\n"
-         "%-10s %8s %8s %9s %9s %12s%s\n",
-         options.engine, options.runs, "work", "agents", "baseline", "its time",
-         threaded ? "1 thread" : options.engine, "vs baseline",
-         threaded ? " 2 threads  vs 1 thread" : "");
+  print_heading(&options, count);
 
-  bench_mean speeds[KINDS] = {0}, gains[KINDS] = {0};
-  for (const workload *work = workloads; work < workloads + WORKLOADS; work++) {
-    if (!bench_is_chosen(&options, work->name)) continue;
-    double best[3] = {INFINITY, INFINITY, INFINITY};
-    measure(work, &options, threaded ? 2 : 1, best);
-    printf("%-10s %8u %8s %9.1f %9.1f %11.2fx", work->name, work->agents,
-           work->source ? "native C" : "ref", best[0], best[1], best[0] / best[1]);
-    if (threaded) printf(" %9.1f %11.2fx", best[2], best[1] / best[2]);
-    putchar('\n');
-    bench_add(&speeds[work->kind], best[0] / best[1]);
-    bench_add(&gains[work->kind], best[1] / best[2]);
+  bench_mean means[BENCH_KINDS][COLUMNS] = {0};
+  for (const char *const *row = rows; *row; row++) {
+    if (!bench_is_chosen(&options, *row)) continue;
+    const bench_workload work = bench_find_workload(*row);
+    double best[COLUMNS];
+    measure(work, &options, count, best);
+    print_row(&work, count, best, means[work.kind]);
   }
-
-  for (size_t i = 0; i < KINDS; i++) {
-    if (speeds[i].count < 2) continue;
-    printf("geometric mean, %-32s %11.2fx", kind_names[i], bench_mean_of(speeds[i]));
-    if (threaded) printf(" %21.2fx", bench_mean_of(gains[i]));
-    putchar('\n');
-  }
+  for (bench_kind kind = 0; kind < BENCH_KINDS; kind++)
+    if (mean_names[kind] && means[kind][BASELINE].count > 1)
+      print_means(mean_names[kind], count, means[kind]);
   printf("\nEvery answer is right.\n");
   return 0;
 }

@@ -1,6 +1,7 @@
-# make bench                              both tables
+# make bench                              all three tables
 # make bench-peers ROWS='fib crc'         one agent beside other interpreters
-# make bench-populations ROWS=ring        many agents; both also take ENGINE= and RUNS=
+# make bench-populations ROWS=ring        many agents
+# make bench-scaling ROWS=waiting         growth, memory and start; all also take ENGINE= and RUNS=
 
 BENCH := $(BUILD)/bench
 # The baseline is plain scalar code from gcc, whatever builds the rest.
@@ -12,7 +13,7 @@ SCALAR_FLAGS := -O2 -I. -Wall -Wextra -Werror -ffp-contract=off -fno-math-errno 
 KERNEL_SOURCES := $(addprefix tests/bench/kernels/,kernels.c held_out.c) $(BENCH)/kernels/large.c
 KERNELS := $(KERNEL_SOURCES) tests/bench/kernels/kernels.h
 KERNEL_FILES := $(notdir $(wildcard tests/bench/kernels/*.s)) large.s
-ASSEMBLY_KERNELS := $(addprefix $(BENCH)/kernels/,$(KERNEL_FILES))
+ASSEMBLY_KERNELS := $(foreach folder,kernels doubt,$(KERNEL_FILES:%=$(BENCH)/$(folder)/%))
 LARGE_LUA := $(addprefix $(BENCH)/kernels/,large_lua.lua large_luajit.lua)
 
 $(BENCH)/write-large: tests/bench/kernels/write_large.c tests/bench/random.h
@@ -21,6 +22,8 @@ $(BENCH)/kernels/large.c $(BENCH)/kernels/large.s $(LARGE_LUA): $(BENCH)/write-l
 	$(call say,WRITE) $< $(@F) > $@
 $(BENCH)/kernels/%.s: tests/bench/kernels/%.s
 	$(call say,COPY) cp $< $@
+$(BENCH)/doubt/%.s: $(BENCH)/kernels/%.s tests/bench/kernels/doubt.sed
+	$(call say,WRITE) sed -f tests/bench/kernels/doubt.sed $< > $@
 
 $(BENCH)/native $(BENCH)/native-double: tests/bench/kernels/native.c $(KERNELS)
 	$(call say,CC) gcc $(SCALAR_FLAGS) $(VARIANT_FLAGS) $(filter %.c,$^) -o $@
@@ -38,26 +41,36 @@ $(WASM_MODULES): $(KERNELS)
 	  -fvisibility=default -nostdlib -Wl,--no-entry,--export-dynamic $(KERNEL_SOURCES) -o $@
 $(BENCH)/branches.wasm: VARIANT_FLAGS := -DKEEP_BRANCH
 
-$(call objects,tests/bench/peers.c tests/examples_kernels.c): C_FLAGS += -DBUILD_FOLDER='"$(BUILD)"'
-$(BENCH)/peers: $(call objects,tests/bench/peers.c tests/bench/measure.c)
-	$(call say,LINK) $(CC) $(CFLAGS) $^ -ljansson -lm -o $@
+# The programs that measure
 
-$(call objects,tests/bench/populations.c): $(wildcard tests/bench/*/*.s)
-$(BENCH)/populations: $(call objects,tests/bench/populations.c tests/bench/measure.c) \
-  $(BASELINE_OBJECTS) $(LIBRARY_OBJECTS)
-	$(call say,LINK) $(CXX) $(CFLAGS) $^ $(LIBRARY_LIBS) -o $@
+bench_objects = $(call objects,$(1:%=tests/bench/%.c))
+$(call bench_objects,peers populations scaling) $(call objects,tests/examples_kernels.c): \
+  C_FLAGS += -DBUILD_FOLDER='"$(BUILD)"'
+$(call bench_objects,worlds): $(wildcard tests/bench/*/*.s)
 
-PEER_PROGRAMS := $(BENCH)/peers $(BENCH)/native $(BENCH)/native-double $(BUILD)/cyto \
-  $(ASSEMBLY_KERNELS) $(LARGE_LUA) \
-  $(if $(shell command -v wasm3 || command -v iwasm),$(WASM_MODULES))
+WORLD_OBJECTS := $(call bench_objects,worlds measure process) $(BASELINE_OBJECTS)
+POPULATIONS_OBJECTS := $(call bench_objects,populations) $(WORLD_OBJECTS)
+
+$(BENCH)/peers: $(call bench_objects,peers measure process)
+$(BENCH)/populations: $(POPULATIONS_OBJECTS) $(LIBRARY_OBJECTS)
+$(BENCH)/scaling: $(call bench_objects,scaling) $(WORLD_OBJECTS) $(LIBRARY_OBJECTS)
+$(BENCH)/peers $(BENCH)/populations $(BENCH)/scaling:
+	$(call say,LINK) $(CXX) $(CFLAGS) $^ -ljansson $(LIBRARY_LIBS) -o $@
+
+.PHONY: bench-gcc-build
+bench-gcc-build:
+	@$(MAKE) --silent BUILD=$(BUILD)/gcc CC=gcc CXX=g++ CUDA=no $(BUILD)/gcc/cyto
+
+WANTED_MODULES := $(if $(shell command -v wasm3 || command -v iwasm),$(WASM_MODULES))
 BENCH_FLAGS = $(ENGINE:%=--engine %) $(RUNS:%=--runs %)
 
-.PHONY: bench bench-peers bench-populations
-bench: $(PEER_PROGRAMS) $(BENCH)/populations
-	@$(BENCH)/peers $(BENCH_FLAGS)
-	@echo
-	@$(BENCH)/populations $(BENCH_FLAGS)
-bench-peers: $(PEER_PROGRAMS)
-	@$(BENCH)/peers $(BENCH_FLAGS) $(ROWS)
-bench-populations: $(BENCH)/populations
-	@$(BENCH)/populations $(BENCH_FLAGS) $(ROWS)
+# Everything is built before anything is timed, and the tables run one at a time.
+.PHONY: bench bench-peers bench-populations bench-scaling
+bench bench-peers: $(BENCH)/peers $(BENCH)/native $(BENCH)/native-double $(BUILD)/cyto \
+  bench-gcc-build $(ASSEMBLY_KERNELS) $(LARGE_LUA) $(WANTED_MODULES)
+bench bench-populations: $(BENCH)/populations $(WANTED_MODULES)
+bench bench-scaling: $(BENCH)/scaling $(BUILD)/cyto
+bench:
+	@for table in peers populations scaling; do $(BENCH)/$$table $(BENCH_FLAGS) && echo || exit; done
+bench-peers bench-populations bench-scaling:
+	@$(BENCH)/$(@:bench-%=%) $(BENCH_FLAGS) $(ROWS)

@@ -36,17 +36,24 @@ uint32_t bench_collatz(uint32_t n) {
 
 static uint32_t memory[16384];
 
+// The primes below n, by a sieve.
+static inline uint32_t count_primes(uint32_t n) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < n; i++) memory[i] = 1;
+  for (uint32_t i = 2; i < n; i++)
+    if (memory[i]) {
+      count++;
+      for (uint32_t j = i + i; j < n; j += i) memory[j] = 0;
+    }
+  return count;
+}
+
+uint32_t bench_primes(uint32_t n) { return count_primes(n); }
+
 // n sieves over 8192 words.
 uint32_t bench_sieve(uint32_t n) {
   uint32_t count = 0;
-  while (n--) {
-    for (uint32_t i = 0; i < 8192; i++) memory[i] = 1;
-    for (uint32_t i = 2; i < 8192; i++)
-      if (memory[i]) {
-        count++;
-        for (uint32_t j = i + i; j < 8192; j += i) memory[j] = 0;
-      }
-  }
+  while (n--) count += count_primes(8192);
   return BENCH_CHECKSUM(count);
 }
 

@@ -24,12 +24,14 @@
 
 #define BENCH_DECLARE_KERNEL(name, ...) uint32_t bench_##name(uint32_t n);
 BENCH_KERNELS(BENCH_DECLARE_KERNEL)
+uint32_t bench_primes(uint32_t n); // only for populations, so not in Lua
 
-// Where make puts what it builds, and the kernels in assembly.
+// Where make puts what it builds, and the kernels in assembly: as they are, and with doubt.
 #ifndef BUILD_FOLDER
 #define BUILD_FOLDER "build"
 #endif
 #define KERNEL_FOLDER BUILD_FOLDER "/bench/kernels"
+#define DOUBT_FOLDER BUILD_FOLDER "/bench/doubt"
 
 #define BENCH_CHECKSUM(sum) ((sum) & 0x7FFFFFFF)
 

@@ -60,3 +60,10 @@ uint32_t bench_random(uint32_t agents, uint32_t ticks) {
 uint32_t bench_gather(uint32_t agents, uint32_t ticks) {
   return move_messages(GATHER, agents, ticks);
 }
+
+// Only the answer: waiting is no work.
+uint32_t bench_waiting(uint32_t agents, uint32_t ticks) {
+  uint32_t sum = 0;
+  for (uint32_t id = 0; id < agents; id++) sum += ticks + id;
+  return BENCH_CHECKSUM(sum);
+}

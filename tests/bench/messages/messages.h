@@ -7,5 +7,6 @@
 uint32_t bench_ring(uint32_t agents, uint32_t ticks);
 uint32_t bench_random(uint32_t agents, uint32_t ticks);
 uint32_t bench_gather(uint32_t agents, uint32_t ticks);
+uint32_t bench_waiting(uint32_t agents, uint32_t ticks);
 
 #endif

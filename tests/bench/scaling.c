@@ -1,0 +1,103 @@
+// Measures how time and memory grow with the agents, and how long the command takes to start.
+// Every answer is checked.
+#include "tests/bench/measure.h"
+#include "tests/bench/process.h"
+#include "tests/bench/worlds.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define START_ROW "start"
+static const char *const rows[] = {"collatz", "ring", "waiting", START_ROW, NULL};
+enum { WORLD_ROWS = BENCH_COUNT(rows) - 2 };
+
+enum { FEW, MANY, SIZES };
+static const uint32_t agent_counts[SIZES] = {100000, 1000000};
+
+/// Runs a world in a process of its own, where no earlier run has left a peak or free memory.
+static bench_result run_apart(bench_workload work, const char *engine) {
+  bench_result *shared =
+      mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) err(2, "mmap");
+  fflush(stdout);
+  const pid_t child = fork();
+  if (child < 0) err(2, "fork");
+  if (child == 0) {
+    const bench_setting setting = {engine, .threads = 1};
+    const bench_population made = bench_prepare(work);
+    *shared = bench_run_world(&made, setting);
+    const bench_result baseline = bench_run_baseline(&made);
+    bench_check_answer(work.name, setting, shared, &baseline);
+    _exit(0);
+  }
+  int status;
+  if (waitpid(child, &status, 0) < 0) err(2, "waitpid");
+  if (status != 0) errx(1, "%s failed with %u agents", work.name, work.agents);
+  const bench_result run = *shared;
+  munmap(shared, sizeof *shared);
+  return run;
+}
+
+static void print_growth(const double figures[SIZES]) {
+  for (size_t i = 0; i < SIZES; i++) bench_print_number(figures[i], 1);
+  bench_print_ratio(figures[MANY] / figures[FEW]);
+}
+
+static void measure_world(const char *name, const bench_options *options) {
+  bench_workload work = bench_find_workload(name);
+  double milliseconds[SIZES] = {INFINITY, INFINITY}, megabytes[SIZES] = {0};
+  for (unsigned run = 0; run < options->runs; run++)
+    for (size_t i = 0; i < SIZES; i++) {
+      work.agents = agent_counts[i];
+      const bench_result result = run_apart(work, options->engine);
+      milliseconds[i] = fmin(milliseconds[i], result.milliseconds);
+      megabytes[i] = fmax(megabytes[i], result.bytes / 1e6);
+    }
+  printf("%-8s", name);
+  print_growth(milliseconds);
+  print_growth(megabytes);
+  bench_print_number(megabytes[MANY] * 1e6 / agent_counts[MANY], 0);
+  putchar('\n');
+}
+
+static void measure_start(const bench_options *options) {
+  static const bench_command cyto = {
+      {BUILD_FOLDER "/cyto run tests/bench/one_line.s --engine $ENGINE"}, BENCH_LAST_WORD};
+  static const bench_command lua = {{"lua5.4 -e 'print(42)'"}, BENCH_LAST_WORD};
+  const unsigned runs = 100 * options->runs;
+  double cyto_best = INFINITY, lua_best = INFINITY;
+  setenv("ENGINE", options->engine, true);
+  for (unsigned run = 0; run < runs; run++) {
+    cyto_best = fmin(cyto_best, bench_time_command(&cyto, 42));
+    lua_best = fmin(lua_best, bench_time_command(&lua, 42));
+  }
+  if (isinf(lua_best)) errx(2, "lua5.4 is not on PATH; run `make setup`");
+  printf("\nA one-line program, best of %u: cyto run takes %.2f ms and lua5.4 %.2f ms, so %.2fx "
+         "the time.\n",
+         runs, cyto_best, lua_best, cyto_best / lua_best);
+}
+
+static void print_heading(const bench_options *options) {
+  static const char *const names[] = {"ms",      "10x: ms", "growth", "MB",
+                                      "10x: MB", "growth",  "B/agent"};
+  printf("%u agents and ten times as many, on engine %s with 1 thread: the best time of %u, and "
+         "peak memory.\n\n%-8s",
+         agent_counts[FEW], options->engine, options->runs, "work");
+  for (size_t i = 0; i < BENCH_COUNT(names); i++) bench_print_text(names[i]);
+  putchar('\n');
+}
+
+int main(int argc, char **argv) {
+  const bench_options options = bench_parse_options(argc, argv, 3, rows);
+  setlinebuf(stdout);
+  print_heading(&options);
+  for (size_t i = 0; i < WORLD_ROWS; i++)
+    if (bench_is_chosen(&options, rows[i])) measure_world(rows[i], &options);
+  if (bench_is_chosen(&options, START_ROW)) measure_start(&options);
+  printf("\nEvery answer is right.\n");
+  return 0;
+}
