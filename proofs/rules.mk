@@ -13,9 +13,11 @@ prove: $(PROOF_LOGS)
 $(PROOFS)/why3.conf:
 	$(call say,WHY3) WHY3CONFIG=$@ why3 config detect > $@.log 2>&1 || { cat $@.log; false; }
 
+# WP caches timeouts too, so after one run on a busy machine every later run would fail.
+FORGET_TIMEOUTS = grep -rlsZE '"(timeout|failed)"' $(PROOFS)/cache | xargs -0 rm -f
 $(PROOFS)/%.log: %.c proofs/unit.sh | $(PROOFS)/why3.conf
 	$(call say,PROVE) $(CC) -I. -MM -MP -MT $@ -MF $(@:.log=.d) $< && \
-	  proofs/unit.sh $< $@ $(PROOFS)
+	  proofs/unit.sh $< $@ $(PROOFS) || { $(FORGET_TIMEOUTS); false; }
 
 .PHONY: smoke
 smoke: $(PROOF_LOGS:.log=.smoke)
