@@ -49,15 +49,15 @@ void *fast_grow(allocator *memory, void *items, uint32_t *capacity, size_t item_
   return moved;
 }
 
-void *fast_grow_list(allocator *memory, void *items, uint32_t *capacity, size_t item_size,
-                     uint32_t needed) {
-  if (has_failed(memory)) return items;
+bool fast_grow_list(allocator *memory, any_list *list, size_t item_size, uint32_t needed) {
+  if (has_failed(memory)) return false;
   const uint32_t larger = capacity_for(needed, UINT32_MAX);
-  const uint64_t more = (larger - *capacity) * item_size;
+  const uint64_t more = (larger - list->capacity) * item_size;
   const bool allowed = cyto_charge(memory->budget, more);
-  void *moved = allowed ? realloc(items, larger * item_size) : NULL;
+  void *moved = allowed ? realloc(list->items, larger * item_size) : NULL;
   if (allowed && !moved) cyto_refuse(memory->budget, more);
-  if (!checked(memory, moved)) return items;
-  *capacity = larger;
-  return in_huge_pages(moved, larger * item_size);
+  if (!checked(memory, moved)) return false;
+  list->items = in_huge_pages(moved, larger * item_size);
+  list->capacity = larger;
+  return true;
 }

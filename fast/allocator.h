@@ -25,22 +25,25 @@ void *fast_grow(allocator *memory, void *items, uint32_t *capacity, size_t item_
 /// Zeroed memory that will all be used, so that it may as well come in huge pages. Or NULL.
 void *fast_allocate_dense(allocator *memory, uint64_t bytes);
 
-/// Like fast_grow, for a list: the new part is not set, and a large list moves without a copy.
-void *fast_grow_list(allocator *memory, void *items, uint32_t *capacity, size_t item_size,
-                     uint32_t needed);
+typedef struct any_list {
+  void *items;
+  uint32_t count, capacity;
+} any_list;
 
-#define LIST(type)            \
-  struct {                    \
-    type *items;              \
-    uint32_t count, capacity; \
+#define LIST(type) \
+  union { \
+    struct { \
+      type *items; \
+      uint32_t count, capacity; \
+    }; \
+    any_list any; \
   }
 
-/// Makes room for `needed` items in all; false if there is no memory for them.
-#define LIST_RESERVE(memory, list, needed)                                                    \
-  (LIKELY((needed) <= (list).capacity) ||                                                     \
-   ((list).items =                                                                            \
-        fast_grow_list(memory, (list).items, &(list).capacity, sizeof *(list).items, needed), \
-    (needed) <= (list).capacity))
+bool fast_grow_list(allocator *memory, any_list *list, size_t item_size, uint32_t needed);
+
+/// Makes room for `needed` items in all, without setting them. False if there is no memory for them.
+#define LIST_RESERVE(memory, list, needed) \
+  (LIKELY((needed) <= (list).capacity) || fast_grow_list(memory, &(list).any, sizeof *(list).items, needed))
 
 #define LIST_APPEND(memory, list, item)                                                    \
   do {                                                                                     \

@@ -15,6 +15,7 @@ enum { ROW_COST = 16 };
 enum { ROW_COST = 36 };
 #endif
 enum {
+  SWITCH_COST = 2 * ROW_COST, // of going from one strand to another
   LANE_COST = 8,          // of an instruction that runs lane by lane
   ALONE_STEP_COST = 1,    // of an instruction in threaded code
   ALONE_EFFECT_COST = 24, // of one that threaded code leaves to the plain interpreter
@@ -26,7 +27,7 @@ typedef struct run {
   gang *g;
   block *agents;
   strand now;
-  int lane_count;
+  int64_t lane_count;
   const uint32_t *mask; // of its lanes, or NULL for all
   uint32_t uncounted;   // steps that its lanes have completed, not yet in progress.steps
   uint32_t most_steps;  // no lane of the gang has more, not counting those
@@ -49,7 +50,7 @@ CYTO_INLINE void choose_lanes(run *r, lane_set lanes, uint32_t *mask_room) {
   r->lane_count = __builtin_popcountll(lanes);
   r->mask = ~lanes ? mask_room : NULL;
   if (r->mask) make_mask(mask_room, lanes);
-  r->advantage -= 2 * ROW_COST;
+  r->advantage -= SWITCH_COST;
 }
 
 // Strands

@@ -110,10 +110,10 @@ static bool improve_pins(const survey *found, uint8_t *pinned) {
   int best_gain = 0;
   uint32_t best_pin = 0;
   uint8_t best_reg = SCRATCH;
-  for (uint8_t reg = 0; reg <= CYTO_REGISTERS; reg++) {
-    const uint8_t candidate = reg < CYTO_REGISTERS ? reg : SCRATCH;
+  for (int reg = 0; reg <= CYTO_REGISTERS; reg++) { // the last round tries emptying a pin
+    const uint8_t candidate = reg < CYTO_REGISTERS ? (uint8_t)reg : SCRATCH;
     const uint8_t *held = reg < CYTO_REGISTERS ? memchr(pinned, reg, PINS) : NULL;
-    const int now = held ? score_in(found, (uint32_t)(held - pinned), reg) : 0;
+    const int now = held ? score_in(found, (uint32_t)(held - pinned), candidate) : 0;
     for (uint32_t pin = 0; pin < PINS; pin++) {
       // An innermost loop spreads the cost of a change over its iterations.
       const bool is_free = pinned[pin] == SCRATCH && !held;
