@@ -30,20 +30,21 @@ typedef struct any_list {
   uint32_t count, capacity;
 } any_list;
 
-#define LIST(type) \
-  union { \
-    struct { \
-      type *items; \
+#define LIST(type)              \
+  union {                       \
+    struct {                    \
+      type *items;              \
       uint32_t count, capacity; \
-    }; \
-    any_list any; \
+    };                          \
+    any_list any;               \
   }
 
 bool fast_grow_list(allocator *memory, any_list *list, size_t item_size, uint32_t needed);
 
 /// Makes room for `needed` items in all, without setting them. False if there is no memory for them.
 #define LIST_RESERVE(memory, list, needed) \
-  (LIKELY((needed) <= (list).capacity) || fast_grow_list(memory, &(list).any, sizeof *(list).items, needed))
+  (LIKELY((needed) <= (list).capacity) ||  \
+   fast_grow_list(memory, &(list).any, sizeof *(list).items, needed))
 
 #define LIST_APPEND(memory, list, item)                                                    \
   do {                                                                                     \

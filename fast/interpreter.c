@@ -9,8 +9,3 @@ verdict fast_interpret(machine *m, uint32_t *steps) {
   *steps = count;
   return outcome;
 }
-
-verdict fast_step(machine *m) {
-  uint32_t uncounted = 0;
-  return step(m, &uncounted);
-}

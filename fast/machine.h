@@ -45,10 +45,8 @@ CYTO_INLINE storage *storage_of(machine *m) { return &m->owned; }
 
 #include "fast/reach.h"
 
-// The ways to run it. The last two add the instructions that they complete to `steps`.
+// The two ways to run it. Each adds the instructions that it completes to `steps`.
 
-/// The plain interpreter, for one instruction.
-verdict fast_step(machine *m);
 /// The plain interpreter, up to and including the next checkpoint.
 verdict fast_interpret(machine *m, uint32_t *steps);
 /// Threaded code, to the slice's end or to some checkpoint before it.

@@ -22,7 +22,7 @@ endif
 
 # Without optimization gcc makes no tail calls, and a long slice would overflow the stack.
 TAIL_CALL_FLAGS := -O2 -foptimize-sibling-calls -fno-stack-protector
-$(call objects,fast/threaded/gates.c): C_FLAGS += $(TAIL_CALL_FLAGS)
+$(call objects,fast/threaded/gates.c fast/threaded/general.c): C_FLAGS += $(TAIL_CALL_FLAGS)
 
 $(BUILD)/fast/generate: fast/generator/generate.c fast/generator/families.h \
     fast/threaded/signature.h fast/threaded/code.h fast/define/values.h spec/opcodes.h $(SETTINGS)

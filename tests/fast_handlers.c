@@ -75,10 +75,6 @@ static void write_operation(FILE *text, uint32_t k, uint8_t kind, op *o) {
     *o = (op){
         .d = FIRST_DOUBT + WITNESS, .a = FIRST_DOUBT + DOUBTFUL, .b = FIRST_DOUBT + DOUBTFUL + 1};
     break;
-  case GENERAL:
-    fprintf(text, "CINC R10\n");
-    *o = (op){.a = ZERO, .b = CYTO_SIZE_R, .address = CYTO_SIZE_R};
-    break;
   default:
     fprintf(text, "MOV R15, R%d\n %s R15, R%d\n %s R15, exit%u\n", o->a, name, o->b,
             (kind - IF_CEQ) % 2 ? "JZ" : "JNZ", k);
@@ -162,7 +158,7 @@ static cyto_world *start_reference(const subject *s, cyto_program program, uint3
   config.parameters.memory = MEMORY;
   config.parameters.stack = STACK;
   config.parameters.outbox = config.parameters.credit = 1;
-  // A store to shared memory would be the plain interpreter's job.
+  // A store to shared memory would be the job of a GENERAL.
   config.parameters.shared = has_kind(s, CYTO_STORE) || has_kind(s, CYTO_STOREF) ? 0 : SHARED;
   cyto_world *world = test_create(&config);
   for (uint32_t reg = 0; reg < WITNESS; reg++) {
@@ -177,7 +173,6 @@ static cyto_world *start_reference(const subject *s, cyto_program program, uint3
 }
 
 static void copy_agent(machine *m, cyto_world *world) {
-  static const uint8_t increment[] = {CYTO_CINC, FIRST_SLOT};
   static uint32_t memory[MEMORY / 4], calls[STACK];
   static cyto_cell stack[STACK];
   const cyto_agent_view view = view_of(world);
@@ -190,7 +185,6 @@ static void copy_agent(machine *m, cyto_world *world) {
                        .stack_capacity = STACK,
                        .call_capacity = STACK};
   m->parameters = world->setup.parameters;
-  m->program = (cyto_program){increment, sizeof increment};
   cyto_read_memory(world, 0, 0, MEMORY / 4, memory, NULL);
   memcpy(stack, view.stack, m->self.stack_depth * sizeof *stack);
   memcpy(calls, view.calls, m->self.call_depth * sizeof *calls);

@@ -49,9 +49,13 @@ INSTRUCTION(ENZYME_BIND) {
 INSTRUCTION(RNA_TRANS) {
   const uint32_t offset = get_value(m, i.rs);
   if (offset >= m->program.length) return fail(m, CYTO_BAD_ADDRESS);
+  const uint8_t *bytes = m->program.code + offset;
+  const uint32_t left = m->program.length - offset;
   uint32_t word = 0;
-  for (uint32_t k = 0; k < 4 && offset + k < m->program.length; k++)
-    word |= (uint32_t)m->program.code[offset + k] << 8 * k;
+  if (left >= 4)
+    word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+  else
+    for (uint32_t k = 0; k < left; k++) word |= (uint32_t)bytes[k] << 8 * k;
   return give(m, i, word);
 }
 

@@ -30,7 +30,7 @@ typedef struct pattern {
 
 // clang-format off
 static const pattern families[][LONGEST_FUSION] = {
-    // Every kind alone. It must at least have a handler for slots, and MOV one for any two homes.
+    // Every kind but GENERAL alone. It must at least have a handler for slots, and MOV one for any two homes.
     {{"MOV", "xy-"}}, {{"MOV", "pq-"}}, {{"MOV", "xp-"}}, {{"MOV", "px-"}},
     {{COMMON, "xyz"}},
     {{RARE, "xxy"}}, {{RARE, "sxy"}}, {{RARE, "xys"}},
@@ -44,7 +44,7 @@ static const pattern families[][LONGEST_FUSION] = {
     {{BRANCH " IF_ULT UNLESS_ULT", "-xy"}},
     {{FLOAT_BRANCH " IF_FEQ UNLESS_FEQ", "-pq"}},
     {{TEST " JUMP_TO", "-x-"}},
-    {{"JMP GENERAL PUSH_CALL POP_CALL POPPED_DOUBT ADD_DOUBTS", "sss"}},
+    {{"JMP PUSH_CALL POP_CALL POPPED_DOUBT ADD_DOUBTS", "sss"}},
 
     // A step, then a branch on it or on another register.
     {{"CADD", "xxs"}, {BRANCH, "-xy"}}, {{"CADD", "xxs"}, {BRANCH, "-yx"}},

@@ -30,50 +30,6 @@ bool fast_run_in_lanes(shard *s, progress *slices, lane_set lanes, uint32_t prog
   return g->effect_rounds > 1;
 }
 
-#define CASE(NAME) case CYTO_##NAME:
-
-static void sets_rd(lane_op *op, uint8_t first, uint8_t second) {
-  op->doubt_from[0] = first;
-  op->doubt_from[1] = second;
-  op->registers = (uint16_t)(1u << op->last.rd | 1u << first | 1u << second);
-}
-
-/// Describes an instruction whose rd operand is found in register a. Returns whether that is so: if
-/// it reads rd and then sets it, in all lanes at once.
-static bool describe(const gang *g, uint32_t pc, cyto_instruction i, uint8_t a, lane_op *op) {
-  const uint8_t none = CYTO_REGISTERS;
-  *op = (lane_op){.last = i, .kind = i.operation, .steps = 1, .size = i.size, .a = a};
-  // clang-format off
-  switch (i.operation) {
-  FAST_BINARIES(CASE) sets_rd(op, a, i.rs); return true;
-  FAST_UNARIES(CASE) CASE(ADDI) sets_rd(op, a, none); return true;
-  FAST_MAPS(CASE) sets_rd(op, i.rs, none); break;
-  CASE(MOVI) sets_rd(op, none, none); break;
-  CASE(NOP) CASE(CMP) break;
-  CASE(JMP) CASE(JZ) CASE(JNZ) CASE(JE) CASE(JNE)
-    op->target = cyto_jump_target(i, pc);
-    if (op->target > g->program.length) op->kind = BY_LANE;
-    break;
-  default: op->kind = BY_LANE;
-  }
-  // clang-format on
-  return false;
-}
-
-void fast_decode_for_lanes(const gang *g, uint32_t pc, lane_op *decoded) {
-  const cyto_instruction first = cyto_decode(g->program, pc);
-  cyto_instruction second = cyto_decode(g->program, pc + first.size);
-  if (second.rs == first.rd) second.rs = first.rs;
-  if (first.operation == CYTO_MOV && second.rd == first.rd &&
-      describe(g, pc + first.size, second, first.rs, decoded)) {
-    decoded->steps++;
-    decoded->size += first.size;
-  } else {
-    describe(g, pc, first, first.rd, decoded);
-  }
-  decoded->tag = g->program_tag + pc;
-}
-
 /// A stable counting sort, by sender, of the parcels at a list's end that one block sent.
 static void sort_parcels(shard *s, parcel_list *list, uint32_t first_id) {
   uint32_t start = list->count, places[LANES + 1] = {0};

@@ -11,20 +11,25 @@ typedef struct strand {
   lane_set lanes;
 } strand;
 
-/// An instruction, or a MOV and the instruction after it: rd = a operation rs.
+/// Vector arithmetic: one instruction, or a MOV and the instruction after it.
 typedef struct lane_op {
-  uint64_t tag; // program_tag + pc
-  cyto_instruction last;
-  uint8_t kind;        // the operation, or BY_LANE
-  uint8_t steps, size; // of the whole
-  uint8_t a;
+  uint8_t operation;     // CYTO_INVALID after the last of a stretch
+  uint8_t steps, offset; // of it in the stretch: the instructions before it, and their bytes
   uint8_t doubt_from[2]; // the registers whose doubts make the result's, or CYTO_REGISTERS
-  uint16_t registers;    // a bit for rd and those two, if it sets rd
-  uint32_t target;       // of a jump
+  uint16_t d, a, b;      // where the rows are in a block, in bytes
+  uint32_t immediate;
 } lane_op;
 
-enum { BY_LANE = CYTO_INVALID };
-enum { DECODED_OPS = 2048 };
+enum { STRETCH_OPS = 14, STRETCHES = 251 };
+
+/// Decoded code: vector arithmetic up to the first instruction that is none, or a limit.
+typedef struct stretch {
+  uint64_t tag;          // program_tag + its address
+  cyto_instruction then; // the instruction that ended it; CYTO_NOP with size 0 at the limit
+  uint32_t target;       // of `then`, if that is a valid jump; else NO_ADDRESS
+  uint32_t registers;    // all whose doubts it reads or writes
+  lane_op ops[STRETCH_OPS + 1];
+} stretch;
 
 typedef struct gang {
   shard *part;
@@ -36,7 +41,7 @@ typedef struct gang {
   uint32_t strand_count;
   strand waiting[LANES]; // by falling pc
 
-  lane_op decoded[DECODED_OPS]; // by pc % DECODED_OPS
+  stretch decoded[STRETCHES]; // by address % STRETCHES
   parcel_list sorting;
 } gang;
 
@@ -50,7 +55,7 @@ typedef struct lane_outcomes {
 /// Runs any instruction lane by lane, and counts it for the lanes that leave with it.
 lane_outcomes fast_step_each_lane(gang *g, cyto_instruction i, strand at);
 
-void fast_decode_for_lanes(const gang *g, uint32_t pc, lane_op *decoded);
+void fast_decode_stretch(const gang *g, uint32_t pc, stretch *decoded);
 
 // One source, built for each width.
 lane_runner fast_run_lanes_128, fast_run_lanes_256, fast_run_lanes_512;

@@ -16,9 +16,10 @@ enum { ROW_COST = 36 };
 #endif
 enum {
   SWITCH_COST = 2 * ROW_COST, // of going from one strand to another
+  DECODING_COST = 100,
   LANE_COST = 8,          // of an instruction that runs lane by lane
   ALONE_STEP_COST = 1,    // of an instruction in threaded code
-  ALONE_EFFECT_COST = 24, // of one that threaded code leaves to the plain interpreter
+  ALONE_EFFECT_COST = 12, // of one that threaded code runs as a GENERAL
   ALONE_SLICE_COST = 100, // of moving an agent into the lone machine and back
 };
 
@@ -38,7 +39,12 @@ CYTO_INLINE void count_steps(run *r) {
   const uint32_t count = r->uncounted;
   uint32_t *steps = r->g->slices->steps;
   if (count == 0) return;
-  SET_ROW(steps, r->mask, l, steps[l] + count);
+  const uint32_t *mask = r->mask;
+  if (mask) {
+    EACH_LANE(l) steps[l] += count & mask[l];
+  } else {
+    EACH_LANE(l) steps[l] += count;
+  }
   r->most_steps += count;
   r->uncounted = 0;
 }
@@ -110,60 +116,56 @@ CYTO_INLINE lane_set out_of_steps(run *r, lane_set lanes) {
 static const row no_doubt;
 
 static void combine_doubts(block *agents, const uint32_t *mask, const lane_op *op) {
-  const uint32_t d = op->last.rd, a = op->doubt_from[0], b = op->doubt_from[1];
+  const uint32_t d = op->d / sizeof(row), a = op->doubt_from[0], b = op->doubt_from[1];
+  if (d >= CYTO_REGISTERS) return; // the equal flag
   const uint32_t *x = agents->doubtful >> a & 1 ? agents->doubts[a] : no_doubt;
   const uint32_t *y = agents->doubtful >> b & 1 ? agents->doubts[b] : no_doubt;
   uint32_t *sum = agents->doubts[d];
-  if (x == sum && y == no_doubt) return;
+  if (y == no_doubt && x == (agents->doubtful >> d & 1 ? sum : no_doubt)) return;
   SET_ROW(sum, mask, l, add_doubts(x[l], y[l]));
   agents->doubtful |= 1u << d;
   if (!mask && x == no_doubt && y == no_doubt) agents->doubtful &= ~(1u << d);
 }
 
 #define ROW_CASE(NAME, expression) \
-  case CYTO_##NAME: SET_ROW(d, mask, l, expression); return true;
+  case CYTO_##NAME: SET_ROW(d, mask, l, expression); break;
 #define BINARY_CASE(NAME) ROW_CASE(NAME, value_##NAME(a[l], b[l]))
 #define UNARY_CASE(NAME) ROW_CASE(NAME, value_##NAME(a[l]))
 #define MAP_CASE(NAME) ROW_CASE(NAME, value_##NAME(b[l]))
 
-/// False if the instruction is no vector arithmetic.
-CYTO_INLINE bool calculate(block *agents, const uint32_t *mask, const lane_op *op) {
-  uint32_t *d = agents->values[op->last.rd];
-  const uint32_t *a = agents->values[op->a], *b = agents->values[op->last.rs];
-  const uint32_t immediate = (uint32_t)op->last.immediate;
-  switch (op->kind) {
-    FAST_BINARIES(BINARY_CASE)
-    FAST_UNARIES(UNARY_CASE)
-    FAST_MAPS(MAP_CASE)
-    ROW_CASE(ADDI, value_CADD(a[l], immediate))
-    ROW_CASE(MOVI, immediate)
-  case CYTO_CMP: SET_ROW(agents->equal, mask, l, value_CEQ(d[l], b[l])); return true;
-  case CYTO_NOP: return true;
-  default: return false;
+/// Runs the operations that start within `reach` bytes, and returns the one after them.
+CYTO_INLINE const lane_op *calculate(block *agents, const uint32_t *mask, const lane_op *op,
+                                     uint32_t reach) {
+  for (char *rows = (char *)agents; op->offset < reach; op++) {
+    const uint32_t immediate = op->immediate;
+    uint32_t *d = (uint32_t *)(rows + op->d);
+    const uint32_t *a = (uint32_t *)(rows + op->a), *b = (uint32_t *)(rows + op->b);
+    switch (op->operation) {
+      FAST_BINARIES(BINARY_CASE)
+      FAST_UNARIES(UNARY_CASE)
+      FAST_MAPS(MAP_CASE)
+      ROW_CASE(ADDI, value_CADD(a[l], immediate))
+      ROW_CASE(MOVI, immediate)
+    case CYTO_INVALID: return op;
+    default: __builtin_unreachable();
+    }
   }
+  return op;
 }
 
-/// Runs vector arithmetic up to `meeting`, or up to another instruction, which it returns.
-CYTO_INLINE const lane_op *run_arithmetic(run *r, const uint32_t *mask, uint32_t meeting) {
-  gang *g = r->g;
-  block *agents = r->agents;
-  const lane_op *other = NULL;
-  uint32_t pc = r->now.pc, steps = 0;
-  while (pc < meeting) {
-    lane_op *op = &g->decoded[pc % DECODED_OPS];
-    if (UNLIKELY(op->tag != g->program_tag + pc)) fast_decode_for_lanes(g, pc, op);
-    if (UNLIKELY(agents->doubtful & op->registers)) combine_doubts(agents, mask, op);
-    if (!calculate(agents, mask, op)) {
-      other = op;
-      break;
-    }
-    steps += op->steps;
-    pc += op->size;
-  }
-  r->now.pc = pc;
-  r->uncounted += steps;
-  r->advantage += (int64_t)(steps + 1) * (r->lane_count * ALONE_STEP_COST - ROW_COST);
-  return other;
+/// Runs a stretch's arithmetic, but not past `meeting`.
+CYTO_INLINE void run_stretch(run *r, const stretch *code, const uint32_t *mask_room,
+                             uint32_t meeting) {
+  // Two copies, so that a full strand does not even test for a mask.
+  const uint32_t reach = meeting - r->now.pc;
+  const lane_op *end = r->mask ? calculate(r->agents, mask_room, code->ops, reach)
+                               : calculate(r->agents, NULL, code->ops, reach);
+  // No arithmetic looks at a doubt, so the doubts can follow.
+  if (UNLIKELY(r->agents->doubtful & code->registers))
+    for (const lane_op *op = code->ops; op < end; op++) combine_doubts(r->agents, r->mask, op);
+  r->now.pc += end->offset;
+  r->uncounted += end->steps;
+  r->advantage += (end->steps + 1) * (r->lane_count * ALONE_STEP_COST - ROW_COST);
 }
 
 // Control. These return whether the strand goes on as it is; if not, they have queued its lanes.
@@ -231,13 +233,22 @@ CYTO_INLINE bool step_each(run *r, cyto_instruction i, uint32_t *mask_room) {
 CYTO_INLINE void run_strand(run *r, uint32_t *mask_room) {
   gang *g = r->g;
   const uint32_t meeting = g->strand_count ? g->waiting[g->strand_count - 1].pc : UINT32_MAX;
-  for (;;) {
-    // Two copies, so that a full strand does not even test for a mask.
-    const lane_op *op =
-        r->mask ? run_arithmetic(r, mask_room, meeting) : run_arithmetic(r, NULL, meeting);
-    if (!op) break;
-    if (!(op->kind == BY_LANE ? step_each(r, op->last, mask_room) : jump(r, op->last, op->target)))
+  while (r->now.pc < meeting) {
+    stretch *code = &g->decoded[r->now.pc % STRETCHES];
+    if (UNLIKELY(code->tag != g->program_tag + r->now.pc)) {
+      fast_decode_stretch(g, r->now.pc, code);
+      r->advantage -= DECODING_COST;
+    }
+    run_stretch(r, code, mask_room, meeting);
+    if (r->now.pc >= meeting) break;
+    if (code->target != NO_ADDRESS) {
+      if (!jump(r, code->then, code->target)) return;
+    } else if (code->then.operation == CYTO_NOP) {
+      r->now.pc += code->then.size;
+      r->uncounted += code->then.size;
+    } else if (!step_each(r, code->then, mask_room)) {
       return;
+    }
   }
   queue(g, r->now.pc, r->now.lanes);
 }

@@ -10,6 +10,8 @@
 typedef struct node {
   signature form;
   op fields;
+  uint8_t operation;  // of a GENERAL
+  uint16_t registers; // that a GENERAL uses
 } node;
 
 enum {

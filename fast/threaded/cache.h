@@ -30,7 +30,7 @@ typedef struct version {
   uint32_t program, address;
   uint32_t context;
   uint32_t next; // in its bucket, newest first; 0 at the end
-  bool general;  // its first instruction runs in the plain interpreter
+  bool general;  // its first instruction runs as a GENERAL
   op *code;
 } version;
 

@@ -64,7 +64,7 @@ enum {
   PUSH_CALL,    // pushes a on the call stack
   POP_CALL,     // pops it into d
   JUMP_TO,      // goes to the address a
-  GENERAL,      // runs the instruction at `address` in the plain interpreter
+  GENERAL,      // any whole instruction; see general.c
 };
 
 typedef struct op op;
@@ -83,7 +83,7 @@ typedef HANDLER(handler);
 typedef enum {
   EDGE_PLAIN,
   EDGE_CHECKPOINT,
-  EDGE_GUARD, // the instruction at `address` has yet to run, and needs the plain interpreter
+  EDGE_GUARD, // the instruction at `address` has yet to run, as a GENERAL
 } edge_kind;
 
 struct op {

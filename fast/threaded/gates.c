@@ -18,18 +18,4 @@ HANDLER(fast_leave) {
   return ip;
 }
 
-HANDLER(fast_take_edge){TAKE_EDGE(0)}
-
-// The operation's `address` and `steps` are those after the instruction, and b is its size. It
-// takes its edge if the instruction has put doubt in slot a.
-HANDLER(fast_run_general) {
-  m->self.pc = ip->address - ip->b;
-  const verdict outcome = fast_step(m);
-  if (LIKELY(outcome == STEP_NEXT)) {
-    REQUIRE(0, SLOT(0, a) == 0)
-    GO(ip + 1)
-  }
-  m->threaded.outcome = outcome;
-  budget -= ip->steps - !completed(outcome);
-  TAIL_CALL(fast_leave, ip);
-}
+HANDLER(fast_take_edge) { TAKE_EDGE(0) }

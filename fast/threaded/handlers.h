@@ -13,7 +13,6 @@
 #pragma GCC visibility push(hidden)
 HANDLER(fast_leave);
 HANDLER(fast_take_edge);
-HANDLER(fast_run_general);
 #pragma GCC visibility pop
 
 #define INT_ARGUMENT(n) , i##n
@@ -87,8 +86,6 @@ _Static_assert(GUESSES == 2, "JUMP_INDIRECT tries each");
   }                                                                                            \
   m->threaded.destination = GET(a);                                                            \
   TAIL_CALL(fast_leave, ip + k);
-
-#define INTERPRET(k, NAME, d, a, b) TAIL_CALL(fast_run_general, ip + k);
 
 // Arithmetic
 

@@ -13,7 +13,7 @@ static void compute(builder *b, uint8_t kind, uint16_t d, uint16_t x, uint16_t y
   fast_wrote(b, d);
 }
 
-/// An operation that hands the whole instruction to the plain interpreter when it cannot do it. It
+/// An operation that hands the whole instruction to a GENERAL when it cannot do it. It
 /// must be the first of its instruction to change anything.
 static void guarded(builder *b, uint8_t kind, uint16_t d, uint16_t x, uint16_t y) {
   if (d != SCRATCH) fast_release(b, d);
@@ -94,7 +94,7 @@ static void lower_pop(builder *b, cyto_instruction i) {
     make_certain(b, i.rd);
 }
 
-// Everything else, through the plain interpreter
+// Everything else
 
 /// The variables that an instruction may read or write.
 static uint64_t variables_of(cyto_instruction i) {
@@ -140,10 +140,13 @@ static bool lower_general(builder *b, cyto_instruction i) {
   const uint16_t doubt = doubt_slot(i.rd);
   const bool watched = variables >> doubt & 1 && doubt_source(b, i.rd) == ZERO;
   node *general = fast_emit(b, GENERAL, SCRATCH, watched ? doubt : ZERO, SCRATCH);
-  general->fields.d = (uint16_t)variables; // its registers, for the survey
-  general->fields.b = i.size;
+  general->operation = i.operation;
+  general->registers = (uint16_t)variables;
+  general->fields.d = (uint16_t)(i.rd | i.rs << 8);
+  general->fields.b = (uint16_t)i.immediate;
   if (watched) b->known.doubtful |= doubt_bit(doubt);
-  fast_give_edge(b, EDGE_PLAIN, b->pc + i.size, b->steps + 1);
+  // What has no size, the program's end or bytes that are no instruction, counts as one byte.
+  fast_give_edge(b, EDGE_PLAIN, b->pc + (i.size ? i.size : 1), b->steps + 1);
   if (watched) b->known.doubtful &= ~doubt_bit(doubt);
 
   if (!can_fall_through(i)) return false;

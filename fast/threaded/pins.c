@@ -39,6 +39,7 @@ static void score_use(survey *found, const node *n, uint32_t operand, uint16_t s
 }
 
 static bool reads(const node *n, uint16_t slot) {
+  if (n->form.kind == GENERAL) return slot < CYTO_REGISTERS && n->registers >> slot & 1;
   return n->fields.a == slot || n->fields.b == slot;
 }
 
@@ -48,7 +49,7 @@ static bool is_temporary(const node *n, const node *end) {
   const uint16_t result = n->fields.d;
   if (n + 1 == end || reads(n, result) || !reads(n + 1, result) || !fast_find_handler(n, 2, true))
     return false;
-  for (n++; n->fields.d != result && n + 1 < end; n++)
+  for (n++; (n->fields.d != result || n->form.kind == GENERAL) && n + 1 < end; n++)
     if (reads(n + 1, result)) return false;
   return true;
 }
@@ -59,8 +60,8 @@ static void score_nodes(survey *found, const builder *b) {
   uint16_t temporary = SCRATCH;
   for (const node *n = b->nodes, *end = n + b->count; n < end; n++) {
     if (n->form.kind == GENERAL) {
-      found->carried |= n->fields.d;
-      FOR_EACH_BIT(reg, n->fields.d) {
+      found->carried |= n->registers;
+      FOR_EACH_BIT(reg, n->registers) {
         for (pin_class class = 0; class < PIN_CLASSES; class ++)
           found->scores[class][reg] -= 2 * MOVE_COST;
       }

@@ -21,6 +21,8 @@ static signature signature_at(const node *nodes, uint32_t k, bool forwarding) {
 }
 
 handler *fast_find_handler(const node *nodes, uint32_t count, bool forwarding) {
+  if (nodes->form.kind == GENERAL)
+    return count == 1 ? fast_general_handlers[nodes->operation] : NULL;
   uint64_t key = 0;
   for (uint32_t k = 0; k < count; k++) key = extend_key(key, signature_at(nodes, k, forwarding));
   const uint16_t found =
@@ -29,7 +31,8 @@ handler *fast_find_handler(const node *nodes, uint32_t count, bool forwarding) {
 }
 
 static node move(uint16_t reg, uint8_t to, uint8_t from) {
-  return (node){{CYTO_MOV, {to, from, IN_SLOT}}, {.d = reg, .a = reg, .b = SCRATCH}};
+  return (node){.form = {CYTO_MOV, {to, from, IN_SLOT}},
+                .fields = {.d = reg, .a = reg, .b = SCRATCH}};
 }
 
 /// Appends a node, with as few of its operands as need be passed through their registers' slots.

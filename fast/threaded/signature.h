@@ -53,6 +53,9 @@ extern const uint64_t fast_handler_keys[];
 extern handler *const fast_handlers[];
 extern const uint32_t fast_handler_count;
 
+/// For the kind GENERAL, by cyto_operation.
+extern handler *const fast_general_handlers[CYTO_OPERATION_LIMIT];
+
 /// The bucket that holds `key`, or else the empty one where it would go.
 static inline uint16_t find_bucket(const uint16_t *buckets, const uint64_t *keys, uint64_t key) {
   uint16_t bucket = first_bucket(key);
