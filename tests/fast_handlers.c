@@ -50,11 +50,12 @@ static void write_operation(FILE *text, uint32_t k, uint8_t kind, op *o) {
   FAST_BINARIES(CASE) FAST_DIVISIONS(CASE)
     fprintf(text, "MOV R15, R%d\n %s R15, R%d\n MOV R%d, R15\n", o->a, name, o->b, o->d); break;
   FAST_UNARIES(CASE) fprintf(text, "MOV R%d, R%d\n %s R%d\n", o->d, o->a, name, o->d); break;
-  FAST_MAPS(CASE) CASE(LOAD) CASE(LOADF) fprintf(text, "%s R%d, R%d\n", name, o->d, o->a); break;
+  FAST_MAPS(CASE) CASE(LOAD) CASE(LOADF) CASE(RNA_TRANS)
+    fprintf(text, "%s R%d, R%d\n", name, o->d, o->a); break;
   CASE(STORE) CASE(STOREF) fprintf(text, "%s R%d, R%d\n", name, o->b, o->a); break;
   CASE(JZ) CASE(JNZ) fprintf(text, "%s R%d, exit%u\n", name, o->a, k); break;
   CASE(JMP) fprintf(text, "JMP exit%u\n", k); break;
-  CASE(POP) fprintf(text, "POP R%d\n", o->d); break;
+  CASE(POP) CASE(RAND) fprintf(text, "%s R%d\n", name, o->d); break;
   // clang-format on
   case CYTO_PUSH:
     fprintf(text, "PUSH R%d\n", o->a);
@@ -124,6 +125,8 @@ static void make_subject(subject *s, uint32_t index, uint64_t *seed) {
     s->landings[k].run = land;
   }
   fprintf(text, "%s JMP exit%u\n", has_kind(s, POP_CALL) ? "" : "returned:", s->length);
+  // RNA_TRANS leaves the last three bytes to a GENERAL, so they must not lie at a likely address.
+  fputs("WORD 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0\n", text);
   cr_assert_eq(fclose(text), 0);
   s->ops[0].run = fast_handlers[index];
   s->ops[s->length].run = land;
@@ -185,6 +188,7 @@ static void copy_agent(machine *m, cyto_world *world) {
                        .stack_capacity = STACK,
                        .call_capacity = STACK};
   m->parameters = world->setup.parameters;
+  m->program = world->setup.programs[0];
   cyto_read_memory(world, 0, 0, MEMORY / 4, memory, NULL);
   memcpy(stack, view.stack, m->self.stack_depth * sizeof *stack);
   memcpy(calls, view.calls, m->self.call_depth * sizeof *calls);

@@ -51,12 +51,10 @@ INSTRUCTION(RNA_TRANS) {
   if (offset >= m->program.length) return fail(m, CYTO_BAD_ADDRESS);
   const uint8_t *bytes = m->program.code + offset;
   const uint32_t left = m->program.length - offset;
-  uint32_t word = 0;
-  if (left >= 4)
-    word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-  else
-    for (uint32_t k = 0; k < left; k++) word |= (uint32_t)bytes[k] << 8 * k;
-  return give(m, i, word);
+  if (left >= 4) return give(m, i, little_endian_word(bytes));
+  const uint8_t padded[4] = {bytes[0], left > 1 ? bytes[1] : (uint8_t)0,
+                             left > 2 ? bytes[2] : (uint8_t)0, 0};
+  return give(m, i, little_endian_word(padded));
 }
 
 INSTRUCTION(PROTEIN_FOLD) {

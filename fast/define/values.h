@@ -192,6 +192,10 @@ CYTO_INLINE uint32_t random_word(uint64_t seed, uint32_t id, uint32_t draws) {
   return (uint32_t)((z ^ z >> 31) >> 32);
 }
 
+CYTO_INLINE uint32_t little_endian_word(const uint8_t *bytes) {
+  return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 /// The index of the word at a byte offset. An unaligned offset gives an index past any memory's end,
 /// so one comparison checks both.
 CYTO_INLINE uint32_t word_index(uint32_t offset) { return offset >> 2 | offset << 30; }

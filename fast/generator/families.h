@@ -38,7 +38,7 @@ static const pattern families[][LONGEST_FUSION] = {
     {{FLOAT " FDIV", "pqr"}},
     {{"FLT FLE FEQ", "spq"}},
     {{"FNEG FSQRT FFLOOR", "pq-"}}, {{"FCVT UTOF", "px-"}}, {{"FTOI FTOU", "xp-"}},
-    {{"LOAD", "xy-"}}, {{"LOAD LOADF", "px-"}},
+    {{"LOAD RNA_TRANS", "xy-"}}, {{"LOAD LOADF RNA_TRANS", "px-"}}, {{"RAND", "x--"}},
     {{"STORE", "-xy"}}, {{"STORE STOREF", "-xp"}},
     {{"PUSH", "-xs"}}, {{"PUSH", "-ps"}}, {{"POP", "x--"}}, {{"POP", "p--"}},
     {{BRANCH " IF_ULT UNLESS_ULT", "-xy"}},
@@ -69,6 +69,8 @@ static const pattern families[][LONGEST_FUSION] = {
     // Memory, with the arithmetic before and after it.
     {{"CADD SHL", "xys"}, {"LOAD", "zx-"}},
     {{"CADD", "xyz"}, {"LOAD", "xx-"}},
+    {{"CADD", "xxs"}, {"RNA_TRANS", "yx-"}},
+    {{"LOAD RNA_TRANS", "xy-"}, {"CADD", "yys"}},
     {{"CADD SHL", "xys"}, {"STORE", "-xz"}},
     {{"LOAD", "xy-"}, {"CADD CMUL XOR", "zzx"}},
     {{"LOAD", "xy-"}, {"CADD CMUL XOR", "xxz"}},
@@ -83,11 +85,13 @@ static const pattern families[][LONGEST_FUSION] = {
     {{"FSUB", "pqr"}, {"FADD FMUL", "pps"}},
     {{"FADD FSUB", "tpq"}, {FLOAT_BRANCH, "-ts"}},
 
-    // Calls and the stack.
+    // Jumps, calls and the stack.
     {{"PUSH_CALL", "sss"}, {"JMP JUMP_TO", "sss"}},
     {{"POP_CALL", "t--"}, {"JUMP_TO", "-t-"}},
     {{"CADD", "xys"}, {"PUSH_CALL", "sss"}, {"JMP", "sss"}},
     {{"CADD", "xxy"}, {"POP_CALL", "t--"}, {"JUMP_TO", "-t-"}},
+    {{"IF_ULT", "-sx"}, {"JUMP_TO", "-x-"}},
+    {{"PUSH", "-xs"}, {"JMP", "sss"}}, {{"CADD", "xxy"}, {"JMP", "sss"}},
     {{"PUSH", "-xs"}, {"PUSH", "-ys"}},
     {{"POP", "x--"}, {"POP", "y--"}},
     {{"POP", "x--"}, {"PUSH", "-ys"}},

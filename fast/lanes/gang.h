@@ -4,6 +4,7 @@
 #ifndef CYTO_FAST_LANES_GANG_H
 #define CYTO_FAST_LANES_GANG_H
 
+#include "fast/define/heap.h"
 #include "fast/slice.h"
 
 typedef struct strand {

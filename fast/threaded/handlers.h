@@ -103,6 +103,7 @@ CYTO_INLINE uint32_t predicted_canonical_bits(float real) {
 #define DIVISION(k, NAME, d, a, b) REQUIRE(k, GET(b) != 0) BINARY(k, NAME, d, a, b)
 #define FLOAT_BINARY(k, NAME, d, a, b) \
   PUT(d, predicted_canonical_bits(real_##NAME(as_float(GET(a)), as_float(GET(b)))))
+#define RANDOM(k, NAME, d, a, b) PUT(d, random_word(m->parameters.seed, m->id, m->self.draws++))
 #define DOUBT_SUM(k, NAME, d, a, b) PUT(d, add_doubts(GET(a), GET(b)))
 
 // Memory: a is the address, and b what is stored. The name says what happens to a word that passes.
@@ -127,6 +128,10 @@ CYTO_INLINE uint32_t predicted_canonical_bits(float real) {
   }
 #define WRITE_MEMORY(k, NAME, d, a, b) \
   REQUIRE(k, IS_ALLOCATED(GET(a))) PRIVATE_WORD(GET(a)) = PASS_##NAME(GET(b));
+
+#define READ_PROGRAM(k, NAME, d, a, b)                  \
+  REQUIRE(k, (uint64_t)GET(a) + 4 <= m->program.length) \
+  PUT(d, little_endian_word(m->program.code + GET(a)))
 
 // The stacks. A capacity is never more than the `stack` parameter.
 

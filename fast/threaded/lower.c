@@ -270,7 +270,11 @@ static bool lower_instruction(builder *b, cyto_instruction i, uint32_t *next) {
     fast_assign(b, i.rd, constant(b, (uint32_t)i.immediate));
     make_certain(b, i.rd);
     break;
-  CASE(LOAD) CASE(LOADF)
+  CASE(RAND)
+    compute(b, CYTO_RAND, i.rd, SCRATCH, SCRATCH);
+    make_certain(b, i.rd);
+    break;
+  CASE(LOAD) CASE(LOADF) CASE(RNA_TRANS)
     guarded(b, i.operation, i.rd, y, SCRATCH);
     make_certain(b, i.rd);
     break;
