@@ -15,8 +15,9 @@ bool fast_grow_calls(world *w, storage *owned, uint32_t index) {
 }
 
 bool fast_grow_memory(world *w, storage *owned, uint32_t index) {
+  const uint32_t least = 64; // words; a program that uses memory rarely wants only a few
   owned->memory = fast_grow(&w->memory, owned->memory, &owned->memory_words, sizeof *owned->memory,
-                            index + 1, w->parameters.memory / 4);
+                            index < least ? least : index + 1, w->parameters.memory / 4);
   return index < owned->memory_words;
 }
 
