@@ -16,7 +16,7 @@ machine *fast_make_machine(shard *s) {
 
 void fast_free_machine(machine *m) {
   if (!m) return;
-  fast_free_code(m->code);
+  fast_free_code(m);
   free(m->heat);
   free(m);
 }

@@ -63,8 +63,11 @@ Test(fast, cold_code_is_not_translated) {
 
 Test(fast, returns_to_many_places) {
   char *source = "JMP start\n twice: CADD R0, R0\n CINC R0\n RET\n start: MOVI R1, 300\n loop:\n";
-  for (unsigned k = 0; k < 40; k++) source = test_format("%sCALL twice\n ADDI R0, %u\n", source, k);
-  expect_agreement(test_config(NULL, 1, test_format("%sCDEC R1\n JNZ R1, loop", source)));
+  for (unsigned k = 0; k < 400; k++)
+    source = test_format("%sCALL twice\n ADDI R0, %u\n", source, k);
+  source = test_format("%sCDEC R1\n JNZ R1, loop", source);
+  const machine *m = machine_of(expect_agreement(test_config(NULL, 1, source)));
+  cr_expect_geq(m->threaded.shortcut_count, 400, "the returns keep evicting each other");
 }
 
 static size_t count_threads(void) {

@@ -250,7 +250,10 @@ static bool try_once(subject *s, cyto_program program, machine *m, uint64_t *see
 Test(handlers, each_one_does_what_the_reference_does) {
   static machine m;
   static uint32_t shared[SHARED / 4];
+  static shortcut shortcuts[4];
   m.shared = shared;
+  m.threaded.shortcuts = shortcuts;
+  m.threaded.shortcut_count = 4;
   uint64_t seed = 1;
   cr_assert_gt(fast_handler_count, 1000);
   for (uint32_t index = 0; index < fast_handler_count; index++) {

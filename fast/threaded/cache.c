@@ -2,6 +2,8 @@
 
 enum {
   FIRST_BUCKETS = 64,
+  FIRST_SHORTCUTS = 64,
+  MOST_SHORTCUTS = 1 << 20,
   MOST_OPS = 1 << 20,
   MOST_OPS_WHEN_TESTING = 1 << 10,
   CONSTANTS_FOR_ONE_LINK = 2048, // more than a block and the survey of a loop can add
@@ -16,7 +18,9 @@ static void free_chunks(code_cache *cache, cyto_budget *budget) {
   }
 }
 
-void fast_free_code(code_cache *cache) {
+void fast_free_code(machine *m) {
+  code_cache *cache = m->code;
+  free(m->threaded.shortcuts);
   if (!cache) return;
   free_chunks(cache, NULL);
   free(cache->contexts.items);
@@ -31,7 +35,7 @@ static void empty(machine *m) {
   code_cache *cache = m->code;
   free_chunks(cache, m->home->memory.budget);
   memset(cache->constant_buckets, 0, sizeof cache->constant_buckets);
-  memset(m->threaded.shortcuts, 0, sizeof m->threaded.shortcuts);
+  memset(m->threaded.shortcuts, 0, m->threaded.shortcut_count * sizeof(shortcut));
   memset(m->heat, 0, m->home->setup->program_count * sizeof *m->heat);
 }
 
@@ -41,12 +45,29 @@ static bool is_full(const machine *m) {
          m->code->constant_count > CONSTANTS - CONSTANTS_FOR_ONE_LINK;
 }
 
+/// Entries that are now in the wrong place are never found, and are overwritten in time.
+static bool grow_shortcuts(machine *m, uint32_t count) {
+  threaded_state *state = &m->threaded;
+  state->shortcuts = fast_grow(&m->home->memory, state->shortcuts, &state->shortcut_count,
+                               sizeof(shortcut), count, MOST_SHORTCUTS);
+  return state->shortcut_count >= count;
+}
+
+void fast_add_shortcut(machine *m, shortcut added) {
+  const uint32_t count = m->threaded.shortcut_count;
+  m->code->lost_shortcuts +=
+      shortcut_for(&m->threaded, added.address, added.context)->target != NULL;
+  if (m->code->lost_shortcuts > count / 4 && count < MOST_SHORTCUTS && grow_shortcuts(m, 2 * count))
+    m->code->lost_shortcuts = 0;
+  *shortcut_for(&m->threaded, added.address, added.context) = added;
+}
+
 bool fast_keep_cache(machine *m) {
   if (m->code && !is_full(m)) return true;
   allocator *memory = &m->home->memory;
   if (m->code)
     empty(m);
-  else
+  else if (grow_shortcuts(m, FIRST_SHORTCUTS))
     m->code = fast_allocate(memory, sizeof *m->code);
 
   code_cache *cache = m->code;

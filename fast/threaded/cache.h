@@ -48,18 +48,21 @@ typedef struct code_cache {
   chunk *newest;
   uint64_t op_count;
   uint32_t constant_count;
+  uint32_t lost_shortcuts;                  // to collisions, since their table last grew
   uint16_t constant_buckets[2 * CONSTANTS]; // slots, or 0
 } code_cache;
 
 /// Makes sure that there is a cache with room for more, emptying it if need be. Returns false if
 /// it did either, which leaves earlier pointers and indices void, and also if memory ran out.
 bool fast_keep_cache(machine *m);
-void fast_free_code(code_cache *cache);
+void fast_free_code(machine *m);
 
 // After a failed allocation these return NULL or 0.
 op *fast_reserve_ops(machine *m, uint32_t count);
 uint32_t fast_save_context(machine *m, const context *known);
 const version *fast_add_version(machine *m, version added);
+
+void fast_add_shortcut(machine *m, shortcut added);
 
 /// The slot that holds a constant.
 uint16_t fast_constant(machine *m, uint32_t value);

@@ -108,7 +108,7 @@ typedef struct shortcut {
   op *target;
 } shortcut;
 
-enum { SHORTCUTS = 512, CONSTANTS = 1 << 14 };
+enum { CONSTANTS = 1 << 14 };
 
 /// The part of the machine that only threaded code uses.
 typedef struct threaded_state {
@@ -118,12 +118,13 @@ typedef struct threaded_state {
   uint32_t outcome;     // the verdict of a GENERAL that stopped it; else STEP_NEXT
   uint32_t destination; // of a JUMP_TO
 
-  shortcut shortcuts[SHORTCUTS];
+  shortcut *shortcuts;
+  uint32_t shortcut_count;       // a power of two
   uint32_t constants[CONSTANTS]; // slots too, so that no handler needs a variant for immediates
 } threaded_state;
 
 CYTO_INLINE shortcut *shortcut_for(threaded_state *state, uint32_t address, uint32_t context) {
-  return &state->shortcuts[(address + 9 * context) % SHORTCUTS];
+  return &state->shortcuts[(address + 0x9E3779B1u * context) & (state->shortcut_count - 1)];
 }
 
 /// Runs from `start` with each pin loaded from its slot.

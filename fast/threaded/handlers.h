@@ -54,7 +54,7 @@ CYTO_INLINE op *opaque(op *pointer) {
 #define TAKE_EDGE(k)                                                 \
   {                                                                  \
     budget -= ip[k].steps;                                           \
-    if (LIKELY(budget > 0)) {                                        \
+    if (LIKELY(budget > 0) || ip[k].edge != EDGE_CHECKPOINT) {       \
       if (LIKELY(opaque(ip[k].target) == recent)) GO(opaque(recent)) \
       recent = ip[k].target;                                         \
       if (LIKELY(recent)) GO(recent)                                 \

@@ -17,8 +17,7 @@ static void remember_destination(machine *m, op *jump, op *target) {
     guess->target = target;
     return;
   }
-  *shortcut_for(&m->threaded, m->self.pc, jump->context) =
-      (shortcut){m->self.pc, jump->context, target};
+  fast_add_shortcut(m, (shortcut){m->self.pc, jump->context, target});
 }
 
 /// Links the edge that was taken to `pc`. NULL if the cache had to be emptied, or memory ran out.
@@ -47,8 +46,8 @@ verdict fast_run_threaded(machine *m, uint32_t *steps) {
     if (m->threaded.outcome != STEP_NEXT) return m->threaded.outcome;
     m->self.pc = last->address == NO_ADDRESS ? m->threaded.destination : last->address;
     if (m->threaded.budget <= 0 && last->edge == EDGE_CHECKPOINT) return STEP_CHECKPOINT;
-    code = m->threaded.budget > 0 ? follow(m, last) : NULL;
+    code = follow(m, last);
   }
-  // The slice has had its steps and only lacks a checkpoint, or there is no code to go on with.
+  // There is no code to go on with.
   return fast_interpret(m, steps);
 }
