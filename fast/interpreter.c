@@ -6,6 +6,7 @@
 verdict fast_interpret(machine *m, uint32_t *steps) {
   uint32_t count = *steps;
   const verdict outcome = run_to_checkpoint(m, &count);
+  m->interpreted += count - *steps;
   *steps = count;
   return outcome;
 }

@@ -24,8 +24,9 @@ typedef struct machine {
   world *home;
   shard *part;
 
-  progress slices; // of the block that is running
-  uint32_t *heat;  // steps that each program has run on this shard, until it is hot
+  progress slices;      // of the block that is running
+  uint32_t *heat;       // steps that each program has run on this shard, until it is hot
+  uint64_t interpreted; // steps in the plain interpreter, which pay for translation
   struct code_cache *code;
   threaded_state threaded;
 } machine;

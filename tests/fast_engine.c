@@ -39,8 +39,11 @@ Test(fast, a_program_with_more_constants_than_the_cache_holds) {
             k % 13, k, k * 7 % 13, (k * 7 + 1) % 13, k);
   fputs("CDEC R14\n JZ R14, done\n JMPR R15\n done:", text);
   cr_assert_eq(fclose(text), 0);
-  const machine *m = machine_of(expect_agreement(test_config(NULL, 1, source)));
-  cr_expect_lt(m->code->constant_count, LOOPS);
+  cyto_config config = test_config(NULL, 1, source);
+  const machine *m = machine_of(expect_agreement(config));
+  cr_expect_lt(m->code->work, m->interpreted / 8, "translation is out of proportion");
+  config.eager = true;
+  cr_expect_lt(machine_of(expect_agreement(config))->code->constant_count, LOOPS);
 }
 
 Test(fast, a_counter_that_starts_as_a_constant_makes_no_version_for_each_value) {

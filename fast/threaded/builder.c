@@ -24,6 +24,7 @@ static uint8_t home_of(const context *known, uint16_t slot) {
 node *fast_emit(builder *b, uint8_t kind, uint16_t d, uint16_t a, uint16_t other) {
   const context *known = &b->known;
   node *added = &b->nodes[b->count++];
+  b->m->code->work++;
   added->form = (signature){kind, {home_of(known, d), home_of(known, a), home_of(known, other)}};
   added->fields = (op){.d = d, .a = a, .b = other};
   return added;

@@ -85,7 +85,7 @@ void fast_adapt(machine *m, context *known, uint32_t head, uint32_t tail);
 
 // link.c
 
-/// The version for a slice to start in, from the machine's state; NULL if memory ran out.
+/// The version for a slice to start in, from the machine's state. NULL if it must wait, or memory ran out.
 const version *fast_entry_version(machine *m);
 /// Code that carries on from an edge at `address`; NULL if memory ran out.
 op *fast_link(machine *m, const op *from, uint32_t address);

@@ -29,14 +29,11 @@ void fast_free_code(machine *m) {
   free(cache);
 }
 
-// Programs go cold again, so that a working set too large for the cache is mostly interpreted
-// instead of translated over and over.
 static void empty(machine *m) {
   code_cache *cache = m->code;
   free_chunks(cache, m->home->memory.budget);
   memset(cache->constant_buckets, 0, sizeof cache->constant_buckets);
   memset(m->threaded.shortcuts, 0, m->threaded.shortcut_count * sizeof(shortcut));
-  memset(m->heat, 0, m->home->setup->program_count * sizeof *m->heat);
 }
 
 static bool is_full(const machine *m) {

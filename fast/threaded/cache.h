@@ -47,6 +47,7 @@ typedef struct code_cache {
   LIST(uint32_t) buckets; // of versions; the capacity is a power of two
   chunk *newest;
   uint64_t op_count;
+  uint64_t work; // operations lowered, ever
   uint32_t constant_count;
   uint32_t lost_shortcuts;                  // to collisions, since their table last grew
   uint16_t constant_buckets[2 * CONSTANTS]; // slots, or 0
@@ -56,6 +57,13 @@ typedef struct code_cache {
 /// it did either, which leaves earlier pointers and indices void, and also if memory ran out.
 bool fast_keep_cache(machine *m);
 void fast_free_code(machine *m);
+
+/// Whether translating has so far cost less than interpreting has. Waiting for that bounds the loss
+/// on code that is too large for the cache, or that runs only a few times.
+static inline bool may_translate(const machine *m) {
+  const uint64_t free_work = 8192, steps_per_operation = 32;
+  return m->code->work < free_work + m->interpreted / steps_per_operation || m->home->setup->eager;
+}
 
 // After a failed allocation these return NULL or 0.
 op *fast_reserve_ops(machine *m, uint32_t count);

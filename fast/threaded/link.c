@@ -8,12 +8,19 @@ enum { MOST_VERSIONS = 4, MOST_LOOP_VERSIONS = 8 };
 // A block runs on into code that others have translated, which saves a jump, but only so far.
 enum { MOST_STEPS_COPIED = 24 };
 
+/// Versions and copies multiply the code. Once it has outgrown the processor's caches they cost more
+/// than they save.
+static bool is_crowded(const machine *m) {
+  return m->code->op_count > (m->home->setup->eager ? 1 << 9 : 1 << 15);
+}
+
 static const version *translate(machine *m, uint32_t address, bool general, const context *known) {
+  const uint32_t copied = is_crowded(m) ? 0 : MOST_STEPS_COPIED;
   builder b;
   fast_begin(&b, m, known, address);
   bool goes_on = fast_lower(&b, general);
   while (goes_on && b.steps < MOST_STEPS && b.count < ENOUGH_NODES &&
-         (b.steps < MOST_STEPS_COPIED || !next_version(m, b.pc, false, NULL)))
+         (b.steps < copied || !next_version(m, b.pc, false, NULL)))
     goes_on = fast_lower(&b, false);
   if (goes_on) {
     fast_emit(&b, CYTO_JMP, SCRATCH, SCRATCH, SCRATCH);
@@ -53,6 +60,7 @@ const version *fast_entry_version(machine *m) {
     if (holds(m, context_at(m, v->context), doubtful)) return v;
     count++;
   }
+  if (!may_translate(m)) return NULL;
   fast_keep_cache(m);
   context known = fast_empty_context();
   known.doubtful = doubtful && count >= MOST_VERSIONS ? ALL_DOUBT : doubtful;
@@ -91,8 +99,10 @@ static const version *choose_version(machine *m, const op *from, uint32_t addres
     least = away;
   }
   if (least == 0) return nearest;
-  if (count < (from->edge == EDGE_CHECKPOINT ? MOST_LOOP_VERSIONS : MOST_VERSIONS))
-    return translate(m, address, general, &wanted);
+  const int most = from->edge == EDGE_CHECKPOINT ? MOST_LOOP_VERSIONS
+                   : is_crowded(m)               ? 1
+                                                 : MOST_VERSIONS;
+  if (count < most) return translate(m, address, general, &wanted);
   if (nearest) return nearest;
 
   // Any context can reach one of the two versions made here, so there are never more.

@@ -20,9 +20,9 @@ static void remember_destination(machine *m, op *jump, op *target) {
   fast_add_shortcut(m, (shortcut){m->self.pc, jump->context, target});
 }
 
-/// Links the edge that was taken to `pc`. NULL if the cache had to be emptied, or memory ran out.
+/// Links the edge that was taken to `pc`. NULL if that must wait, the cache was emptied or memory ran out.
 static op *follow(machine *m, op *from) {
-  op *target = fast_keep_cache(m) ? fast_link(m, from, m->self.pc) : NULL;
+  op *target = may_translate(m) && fast_keep_cache(m) ? fast_link(m, from, m->self.pc) : NULL;
   if (!target) return NULL;
   if (from->address == NO_ADDRESS)
     remember_destination(m, from, target);
