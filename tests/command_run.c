@@ -80,6 +80,19 @@ Test(run, agents_take_turns_over_several_programs) {
   expect_refusal("other.ASM --agents 1", "2 programs");
 }
 
+Test(run, a_folder_stands_for_its_programs_in_the_order_of_their_names) {
+  cr_assert_eq(
+      test_shell("cd \"$SCRATCH\" && mkdir many none && printf '\\171\\0' > many/q.bin").status, 0);
+  test_write_file("many/p10.s", "MOVI R0, 10\nDEBUG R0");
+  test_write_file("many/p2.asm", "MOVI R0, 2\nDEBUG R0");
+  test_write_file("many/._p2.s", "not a program");
+  test_write_file("many/notes.txt", "not a program");
+  expect_output("", "many", "agent 1: 2\nagent 2: 10\nagent 3: 0\n");
+  expect_refusal("none", "none has no .s");
+  test_write_file("many/r.s", "RET");
+  expect_trouble("", "many/", "many/r.s");
+}
+
 Test(run, shows_numbers_with_their_confidence) {
   expect_output("DEBUG R1\nPUTF R2\nPUTF R3\nPUTF R4\nCONF R1, 0.95\nDEBUG R1",
                 "--set R1=-7 --set r2=0.1 --set R3=16777216.0 --set R4=0x7FC00000",

@@ -40,7 +40,9 @@ bool host_read_file(const char *path, size_t limit, host_bytes *bytes) {
   if (file < 0 || fstat(file, &status) != 0) cannot("read", path, errno);
   const size_t expected = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
   *bytes = (host_bytes){NULL, expected};
-  if (expected <= limit) *bytes = read_stream(file, path, expected + FIRST_READ, limit);
+  // One byte to spare shows where the file ends without a second allocation.
+  if (expected <= limit)
+    *bytes = read_stream(file, path, expected ? expected + 1 : FIRST_READ, limit);
   close(file);
   return bytes->size <= limit;
 }

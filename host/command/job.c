@@ -62,7 +62,7 @@ static _Noreturn void print_help(const request *asked, const char *help) {
     const host_parameter *parameter = &host_parameters[i];
     print_option(parameter->name, "N", parameter->meaning);
     if (i == HOST_PARAMETER_agents || i == HOST_PARAMETER_group)
-      puts(i == HOST_PARAMETER_group ? " (all)" : " (one for each PROGRAM)");
+      puts(i == HOST_PARAMETER_group ? " (all)" : " (one for each program)");
     else if (parameter->large_default == parameter->small_default)
       printf(" (%" PRIu64 ")\n", parameter->small_default);
     else
@@ -169,11 +169,12 @@ host_job host_read_job(int argc, char **argv, const char *help) {
   host_job *job = &asked.job;
   read_options(&asked, argc, argv, help);
   if (optind >= argc) host_die("%s needs a program; see cyto %s --help", argv[0], argv[0]);
-  job->program_count = (uint32_t)(argc - optind);
-  job->sources = host_allocated(calloc(job->program_count, sizeof *job->sources));
+  host_sources sources = {0};
+  for (int i = optind; i < argc; i++) host_add_programs(&sources, argv[i]);
+  job->sources = sources.items;
+  job->program_count = sources.count;
   job->programs = host_allocated(calloc(job->program_count, sizeof *job->programs));
   for (uint32_t i = 0; i < job->program_count; i++) {
-    job->sources[i] = host_load_program(argv[optind + i]);
     job->programs[i] = job->sources[i].program;
     if (job->dump_shared) host_check_output(job->dump_shared, job->sources[i].path);
   }

@@ -11,7 +11,8 @@
 static const char help[] =
     "Usage: cyto run PROGRAM... [OPTION]...\n"
     "Runs a world, by default on engine fast. A PROGRAM is assembly (.s, .asm, or - for standard\n"
-    "input) or bytecode (.bin). With several, agent i runs number i modulo their count.\n"
+    "input), bytecode (.bin), or a folder of such files. With several programs, agent i runs\n"
+    "number i modulo their count.\n"
     "It prints what the agents put out or, if that is nothing, their state.\n";
 
 // About this many steps pass between two looks at the terminal.

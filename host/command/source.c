@@ -4,9 +4,12 @@
 #include "lang/assembler.h"
 #include "lang/scanner.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 enum { LONGEST_QUOTE = 200 }; // bytes
 
@@ -65,13 +68,52 @@ bool host_is_assembly_name(const char *path) {
   return has_extension(path, ".s") || has_extension(path, ".asm");
 }
 
-host_source host_load_program(const char *path) {
+static host_source load_program(const char *path) {
   if (host_is_assembly_name(path) || strcmp(path, "-") == 0) return host_load_assembly(path);
   if (has_extension(path, ".bin")) return host_load_bytecode(path);
   host_die("'%s' is not a program's name: assembly ends in .s or .asm, and bytecode in .bin", path);
 }
 
+static host_source *add_source(host_sources *list, const char *path) {
+  // The array is full whenever the count is a power of two.
+  if ((list->count & (list->count - 1)) == 0)
+    list->items =
+        host_allocated(reallocarray(list->items, 2 * (size_t)list->count + 1, sizeof *list->items));
+  list->items[list->count] = load_program(path);
+  return &list->items[list->count++];
+}
+
+static int is_program_entry(const struct dirent *entry) {
+  const char *name = entry->d_name;
+  return name[0] != '.' && (host_is_assembly_name(name) || has_extension(name, ".bin"));
+}
+
+static void add_folder(host_sources *list, const char *folder) {
+  struct dirent **entries = NULL;
+  const int count = scandir(folder, &entries, is_program_entry, versionsort);
+  if (count < 0) host_die("cannot read %s: %s", folder, strerror(errno));
+  if (count == 0) host_die("the folder %s has no .s, .asm or .bin file", folder);
+  const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
+  for (int i = 0; i < count; i++) {
+    char *path = NULL;
+    if (asprintf(&path, "%s%s%s", folder, separator, entries[i]->d_name) < 0)
+      host_die("out of memory");
+    add_source(list, path)->own_path = path;
+    free(entries[i]);
+  }
+  free(entries);
+}
+
+void host_add_programs(host_sources *list, const char *path) {
+  struct stat status;
+  if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    add_folder(list, path);
+  else
+    add_source(list, path);
+}
+
 void host_free_source(host_source *source) {
+  free(source->own_path);
   cyto_assembly_free(source->assembly);
   free(source->file.data);
 }

@@ -7,16 +7,23 @@
 
 typedef struct host_source {
   const char *path;
+  char *own_path; // the same, if it must be freed
   host_bytes file;
   cyto_assembly *assembly; // NULL for bytecode
   cyto_program program;
 } host_source;
 
+typedef struct host_sources {
+  host_source *items;
+  uint32_t count;
+} host_sources;
+
 // These die on a file that cannot be read or assembled.
 host_source host_load_assembly(const char *path);
 host_source host_load_bytecode(const char *path);
-/// Tells assembly from bytecode by the end of the file's name.
-host_source host_load_program(const char *path);
+/// Adds a file, which the end of its name shows to be assembly or bytecode, or all such files of a
+/// folder in the order of their names.
+void host_add_programs(host_sources *list, const char *path);
 void host_free_source(host_source *source);
 
 bool host_is_assembly_name(const char *path);
