@@ -7,6 +7,7 @@
 
 // Rows may be the same, but never overlap otherwise.
 #ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" // sanitizers keep the loops scalar
 #define EACH_LANE(l)                                                                               \
   _Pragma("clang loop vectorize(assume_safety) interleave_count(4)") for (size_t l = 0; l < LANES; \
                                                                           l++)
