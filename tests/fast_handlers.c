@@ -1,6 +1,6 @@
 // Runs every generated handler, and the reference on instructions that mean the same.
 #include "fast/threaded/cache.h"
-#include "fast/threaded/signature.h"
+#include "fast/threaded/handlers.h"
 #include "host/world.h"
 #include "tests/support.h"
 
@@ -88,14 +88,8 @@ static uintptr_t landing_frame;
 
 /// Ends a run. Unless every call before it was a tail call, its frame is deeper than usual.
 static HANDLER(land) {
-  (void)recent;
   landing_frame = (uintptr_t)__builtin_frame_address(0);
-#define SAVE_INT(n) m->threaded.pins[n] = i##n;
-#define SAVE_FLOAT(n) m->threaded.pins[INT_PINS + n] = as_bits(f##n);
-  EACH_INT_PIN(SAVE_INT)
-  EACH_FLOAT_PIN(SAVE_FLOAT)
-  m->threaded.budget = budget;
-  return ip;
+  TAIL_CALL(fast_leave, ip);
 }
 
 static uint16_t register_in(const subject *s, uint32_t k, uint32_t operand, uint64_t *seed) {

@@ -69,8 +69,9 @@ CYTO_INLINE void queue(gang *g, uint32_t pc, lane_set lanes) {
     g->waiting[place - 1].lanes |= lanes;
     return;
   }
-  for (strand moved = {pc, lanes}, *end = &g->waiting[++g->strand_count], *at = &g->waiting[place];
-       at < end; at++) {
+  // Few strands move, if any, and a plain shift would be compiled to a call of memmove.
+  strand moved = {pc, lanes};
+  for (strand *at = &g->waiting[place], *end = &g->waiting[++g->strand_count]; at < end; at++) {
     const strand displaced = *at;
     *at = moved;
     moved = displaced;
@@ -197,10 +198,12 @@ CYTO_INLINE int alone_cost(uint8_t operation) {
   case CYTO_LOADF:
   case CYTO_STORE:
   case CYTO_STOREF:
+  case CYTO_RNA_TRANS:
   case CYTO_PUSH:
   case CYTO_POP:
   case CYTO_CALL:
   case CYTO_RET: return 2 * ALONE_STEP_COST;
+  case CYTO_RAND:
   case CYTO_CDIV:
   case CYTO_CMOD:
   case CYTO_UDIV:
