@@ -147,7 +147,8 @@ static cyto_result write_registers(void *handle, uint32_t first, uint32_t count,
     const seat at = seat_in(s, id);
     write_register(&w->memory, at, reg, cells[id - first]);
     // With another recipient, the send that it deferred on may fault instead.
-    if (at.in->outstanding[at.lane] && w->mailboxes[id].state == OUT_OF_CREDIT) wake(s, id);
+    if (at.in->outstanding[at.lane] && w->mailboxes[id].state == OUT_OF_CREDIT)
+      wake(s, id, OUT_OF_CREDIT);
   }
   return memory_result(w);
 }

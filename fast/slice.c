@@ -30,62 +30,68 @@ static bool try_lanes(shard *s, progress *slices) {
   return shuffled || gangs > 1 || (gangs && slices->unfinished);
 }
 
-static activity activity_of(const progress *slices, uint32_t lane, uint32_t status) {
-  if (LIKELY(status == CYTO_READY)) {
-    if (slices->deferred_on_message >> lane & 1) return LISTENING;
-    return slices->deferred_on_credit >> lane & 1 ? OUT_OF_CREDIT : RUNNABLE;
-  }
-  if (status == CYTO_ASKING) return JUST_ASKED;
-  return status == CYTO_AT_BARRIER ? AWAITS_BARRIER : ENDED;
-}
-
-/// Settles the slices, takes the agents that cannot go on off the run queue, and tells the exchange
-/// what it must know. It leaves `slices` clear for the next block.
-static void finish_slices(shard *s, progress *slices, lane_set lanes) {
-  world *w = s->home;
-  const uint32_t metabolism = w->parameters.metabolism;
-  const bool has_logs = w->has_logs;
-  lane_set stopped = 0, listening = 0, at_barrier = 0;
+/// Adds up the slices' steps and effects, takes their energy, and leaves those rows clear.
+static void settle_slices(shard *s, progress *slices, lane_set lanes) {
+  block *agents = slices->agents;
+  const uint32_t metabolism = s->home->parameters.metabolism;
   uint64_t steps = 0;
   uint32_t effects = 0;
   FOR_EACH_BIT(lane, lanes) {
-    const seat at = {slices->agents, (uint32_t)lane};
-    const uint32_t id = slices->first_id + at.lane;
-    if (metabolism) {
+    const seat at = {agents, (uint32_t)lane};
+    const uint32_t taken = slices->steps[lane];
+    if (UNLIKELY(metabolism)) {
       const vitals before = read_vitals(at);
       vitals self = before;
-      settle_slice(&self, slices->steps[lane], metabolism);
+      settle_slice(&self, taken, metabolism);
       update_vitals(at, &before, &self);
     } else {
-      at.in->steps[lane] += slices->steps[lane];
+      agents->steps[lane] += taken;
     }
-    steps += slices->steps[lane];
+    steps += taken;
     effects += slices->effects[lane];
     slices->steps[lane] = slices->effects[lane] = 0;
-
-    const activity state = activity_of(slices, at.lane, at.in->status[lane]);
-    if (state >= JUST_ASKED || (has_logs && w->cursors[id].position != w->cursors[id].counted))
-      LIST_APPEND(&w->memory, s->changed, id);
-    if (state == RUNNABLE) continue;
-    mailbox *box = &w->mailboxes[id];
-    box->state = state;
-    stopped |= 1ull << lane;
-    listening |= (lane_set)(state == LISTENING) << lane;
-    at_barrier |= (lane_set)(state == AWAITS_BARRIER) << lane;
-    if (state != ENDED) continue;
-    s->report.faults += at.in->status[lane] == CYTO_FAULTED;
-    while (box->first) take_letter(s, box);
+    if (UNLIKELY(agents->status[lane] != CYTO_READY)) slices->not_ready |= 1ull << lane;
   }
   s->report.steps += steps;
   s->effects += effects;
+}
+
+/// For an agent that has ended, or waits for others. Returns whether that is at a barrier.
+static bool set_aside(shard *s, uint32_t id, uint32_t status) {
+  mailbox *box = &s->home->mailboxes[id];
+  box->state = status == CYTO_ASKING ? JUST_ASKED : is_living(status) ? AWAITS_BARRIER : ENDED;
+  s->report.faults += status == CYTO_FAULTED;
+  while (box->state == ENDED && box->first) take_letter(s, box);
+  return status == CYTO_AT_BARRIER;
+}
+
+/// Takes the agents that cannot go on off the run queue, and tells the exchange what it must know.
+static void file_agents(shard *s, progress *slices, lane_set lanes) {
+  world *w = s->home;
+  const uint32_t first_id = slices->first_id, word = (first_id - s->first) / LANES;
+  const lane_set not_ready = slices->not_ready,
+                 listening = slices->deferred_on_message & ~not_ready;
+  const lane_set stopped = not_ready | listening | slices->deferred_on_credit;
+  lane_set changed = not_ready, at_barrier = 0;
+  FOR_EACH_BIT(lane, w->has_logs ? lanes : 0) {
+    const cursor reader = w->cursors[first_id + lane];
+    changed |= (lane_set)(reader.position != reader.counted) << lane;
+  }
+  FOR_EACH_BIT(lane, changed) { LIST_APPEND(&w->memory, s->changed, first_id + (uint32_t)lane); }
   if (!stopped) return;
 
-  const uint32_t word = (slices->first_id - s->first) / LANES;
+  mailbox *boxes = &w->mailboxes[first_id];
+  FOR_EACH_BIT(lane, listening) { boxes[lane].state = LISTENING; }
+  FOR_EACH_BIT(lane, slices->deferred_on_credit) { boxes[lane].state = OUT_OF_CREDIT; }
+  FOR_EACH_BIT(lane, not_ready) {
+    at_barrier |= (lane_set)set_aside(s, first_id + (uint32_t)lane, slices->agents->status[lane])
+                  << lane;
+  }
   id_set_remove_all(s->runnable, word, stopped);
   id_set_add_all(s->listening, word, listening);
   id_set_add_all(s->at_barrier, word, at_barrier);
   s->runnable_count -= (uint32_t)__builtin_popcountll(stopped);
-  slices->deferred_on_message = slices->deferred_on_credit = 0;
+  slices->not_ready = slices->deferred_on_message = slices->deferred_on_credit = 0;
 }
 
 /// Letters lie in the order in which they were sent, so their readers would each wait for memory.
@@ -112,7 +118,8 @@ void fast_run_slices(shard *s) {
     const bool shuffled = lanes & (lanes - 1) && s->home->run_lanes && try_lanes(s, slices);
     FOR_EACH_BIT(lane, slices->unfinished) { fast_run_alone(s->runner, slices, (uint32_t)lane); }
     const uint32_t effects_before = s->effects;
-    finish_slices(s, slices, lanes);
+    settle_slices(s, slices, lanes);
+    file_agents(s, slices, lanes);
     if (shuffled && s->effects != effects_before) fast_sort_effects(s, slices->first_id);
   }
 }

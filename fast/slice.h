@@ -9,7 +9,8 @@ typedef struct progress {
   block *agents;
   uint32_t first_id; // of lane 0
   lane_set unfinished;
-  lane_set deferred_on_message, deferred_on_credit;
+  // The rest is zero when a block starts.
+  lane_set deferred_on_message, deferred_on_credit, not_ready;
   row steps, effects;
 } progress;
 

@@ -11,8 +11,10 @@ static void wake_group(world *w, const group *members, activity state) {
     shard *s = shard_of(w, id);
     const id_set set = state == LISTENING ? s->listening : s->at_barrier;
     const uint32_t limit = end - s->first < s->size ? end - s->first : s->size;
-    for (uint32_t k = id - s->first; (k = id_set_next(set, k, limit)) < limit; k++)
-      wake(s, s->first + k);
+    for (uint32_t k = id - s->first; (k = id_set_next(set, k, limit)) < limit; k++) {
+      id_set_remove(set, k);
+      if (w->mailboxes[s->first + k].state == state) wake(s, s->first + k, state);
+    }
     id = s->first + s->size;
   }
 }
@@ -77,7 +79,7 @@ static uint32_t asked_by(const world *w, uint32_t id) {
 static void leave_unanswered(world *w, uint32_t id) {
   const seat at = seat_of(w, id);
   write_register(&w->memory, at, at.in->answer_register[at.lane], cell_of(0, CYTO_MAX_DOUBT));
-  wake(shard_of(w, id), id);
+  wake(shard_of(w, id), id, AWAITS_ANSWER);
 }
 
 static void await_answer(world *w, uint32_t id) {

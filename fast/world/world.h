@@ -99,7 +99,8 @@ typedef struct shard {
   uint32_t first, size; // its agents
   block *blocks;        // aligned within `block_memory`
   void *block_memory;
-  id_set runnable, listening, at_barrier; // by id - first, so a word is a block's lane_set
+  // By id - first, so a word is a block's lane_set. `listening` also keeps those whom a letter woke.
+  id_set runnable, listening, at_barrier;
   uint32_t runnable_count;
   struct machine *runner;
   struct gang *lanes; // NULL until a block runs in lanes
@@ -177,14 +178,11 @@ static inline log_entry *log_at(const broadcast_log *log, uint32_t position) {
   return &log->ring[position & (log->capacity - 1)];
 }
 
-/// Lets a living agent of this shard, which is not RUNNABLE, run in the next tick.
-CYTO_INLINE void wake(shard *s, uint32_t id) {
-  mailbox *box = &s->home->mailboxes[id];
-  const uint32_t k = id - s->first, state = box->state;
-  if (state == LISTENING) id_set_remove(s->listening, k);
-  if (state == AWAITS_BARRIER) id_set_remove(s->at_barrier, k);
+/// Lets an agent of this shard, which is waiting in this way, run in the next tick.
+CYTO_INLINE void wake(shard *s, uint32_t id, activity state) {
+  const uint32_t k = id - s->first;
   if (state >= JUST_ASKED) s->blocks[k / LANES].status[k % LANES] = CYTO_READY;
-  box->state = RUNNABLE;
+  s->home->mailboxes[id].state = RUNNABLE;
   id_set_add(s->runnable, k);
   s->runnable_count++;
 }
@@ -194,7 +192,7 @@ static inline void return_credit(shard *s, uint32_t sender) {
   const seat at = seat_in(s, sender);
   if (at.in->outstanding[at.lane]-- == s->home->parameters.credit &&
       s->home->mailboxes[sender].state == OUT_OF_CREDIT)
-    wake(s, sender);
+    wake(s, sender, OUT_OF_CREDIT);
 }
 
 static inline route *route_to(shard *s, uint32_t id) {
