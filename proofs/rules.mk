@@ -10,12 +10,13 @@ PROOF_LOGS := $(PROOF_UNITS:%.c=$(PROOFS)/%.log)
 prove: $(PROOF_LOGS)
 	@proofs/gate.sh proofs/trusted.txt $(PROOF_LOGS)
 
-$(PROOFS)/why3.conf:
+$(PROOFS)/why3.conf: proofs/provers.sh
 	$(call say,WHY3) WHY3CONFIG=$@ why3 config detect > $@.log 2>&1 || { cat $@.log; false; }
+	@proofs/provers.sh >> $@
 
 # WP caches timeouts too, so after one run on a busy machine every later run would fail.
 FORGET_TIMEOUTS = grep -rlsZE '"(timeout|failed)"' $(PROOFS)/cache | xargs -0 rm -f
-$(PROOFS)/%.log: %.c proofs/unit.sh | $(PROOFS)/why3.conf
+$(PROOFS)/%.log: %.c proofs/unit.sh proofs/z3.sh proofs/lean.drv | $(PROOFS)/why3.conf
 	$(call say,PROVE) $(CC) -I. -MM -MP -MT $@ -MF $(@:.log=.d) $< && \
 	  proofs/unit.sh $< $@ $(PROOFS) || { $(FORGET_TIMEOUTS); false; }
 

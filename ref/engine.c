@@ -11,8 +11,6 @@ _Static_assert((int)CYTO_HEAP_FIRST == CYTO_BLOCK_FIRST && (int)CYTO_HEAP_LATER 
 
 typedef struct reference {
   ref_world world;
-  ref_pool_use pool_use;
-  ref_census census;
   void *scratch; // for the array of the latest view
   uint64_t scratch_bytes;
 } reference;
@@ -22,7 +20,7 @@ typedef struct reference {
 #define ARRAYS(X)                              \
   X(agents, agents)                            \
   X(atp, agents)                               \
-  X(queues, agents)                            \
+  X(pool.queues, agents)                       \
   X(bookmarks, agents)                         \
   X(pending, agents)                           \
   X(stacks, agents * p.stack)                  \
@@ -31,11 +29,13 @@ typedef struct reference {
   X(heaps, agents * ref_heap_blocks(p.memory)) \
   X(outboxes, agents * p.outbox)               \
   X(shared, p.shared / 4)                      \
-  X(pool.letters, agents * p.credit)           \
-  X(pool.spare, agents * p.credit)             \
+  X(pool.letters, agents * p.credit + 1)       \
+  X(pool.use, 1)                               \
   X(logs, (agents + p.group - 1) / p.group)    \
-  X(broadcasts, agents * p.credit)             \
-  X(roster, agents)
+  X(broadcasts, agents * p.credit + 1)         \
+  X(roster, agents)                            \
+  X(listed, 1)                                 \
+  X(overflowed, 1)
 // clang-format on
 #define BYTES(field, entries) ((entries) * sizeof *((ref_world *)0)->field)
 
@@ -66,8 +66,7 @@ static cyto_result create(const cyto_setup *setup, void **handle, cyto_error *er
       .program_of = setup->program_of,
       .has_host_call = setup->has_host_call,
       .host = setup,
-      .pool = {.capacity = (int64_t)(agents * p.credit), .use = &engine->pool_use},
-      .census = &engine->census,
+      .pool = {.capacity = (int64_t)(agents * p.credit + 1), .owners = p.agents},
   };
 #define ALLOCATE(field, entries)                                                      \
   if (!(engine->world.field = cyto_allocate(setup->budget, BYTES(field, entries)))) { \
@@ -93,8 +92,8 @@ static cyto_result run_tick(void *handle, uint64_t tick, cyto_tick_report *repor
                             cyto_error *error) {
   reference *engine = handle;
   const ref_report done = ref_tick(engine->world, tick);
-  *report = (cyto_tick_report){done.steps, done.faults, engine->census.listed};
-  if (!engine->census.overflowed) return CYTO_OK;
+  *report = (cyto_tick_report){done.steps, done.faults, (uint32_t)*engine->world.listed};
+  if (!*engine->world.overflowed) return CYTO_OK;
   snprintf(error->message, sizeof error->message,
            "the reference engine held more messages than credit allows, which is a bug in it");
   return CYTO_ERROR_DEVICE;

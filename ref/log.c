@@ -1,6 +1,9 @@
 #include "ref/log.h"
 
 // A subtraction, not a remainder, keeps the arithmetic linear for the provers.
+/*@ requires log.head <= log.capacity <= CYTO_PRODUCT_LIMIT && age <= log.capacity;
+    assigns \nothing;
+    ensures log.start + \result == Entry(log, log.first + age); */
 static uint64_t ring_position(ref_log log, uint64_t age) {
   return log.head + age < log.capacity ? log.head + age : log.head + age - log.capacity;
 }
@@ -16,21 +19,26 @@ cyto_message ref_log_at(const cyto_message *entries, ref_log log, uint64_t numbe
 }
 
 uint64_t ref_log_skip_own(const cyto_message *entries, ref_log log, uint64_t number, uint32_t id) {
-  while (ref_log_holds(log, number) && ref_log_at(entries, log, number).sender == id) number++;
-  return number;
+  uint64_t next = number;
+  /*@ loop invariant number <= next &&
+        (number < next ==> log.first <= number && next <= LogEnd(log));
+      loop invariant \forall integer n; number <= n < next ==> entries[Entry(log, n)].sender == id;
+      loop assigns next;
+      loop variant LogEnd(log) - next; */
+  while (ref_log_holds(log, next) && ref_log_at(entries, log, next).sender == id) next++;
+  return next;
 }
 
-bool ref_log_push(cyto_message *entries, ref_log *log, cyto_message broadcast) {
-  if (log->count == log->capacity) return false;
+void ref_log_push(cyto_message *entries, ref_log *log,
+                  cyto_message broadcast) /*@ ghost (int64_t places) */ {
   entries[log->start + ring_position(*log, log->count)] = broadcast;
   log->count++;
-  return true;
 }
 
-cyto_message ref_log_pop(const cyto_message *entries, ref_log *log) {
-  const cyto_message oldest = entries[log->start + log->head];
+uint32_t ref_log_pop(const cyto_message *entries, ref_log *log) /*@ ghost (int64_t places) */ {
+  const uint32_t sender = ref_log_at(entries, *log, log->first).sender;
   log->head = ring_position(*log, 1);
   log->first++;
   log->count--;
-  return oldest;
+  return sender;
 }

@@ -1,73 +1,110 @@
-// A world is flat arrays, sized for the worst case when it is made, so a tick never allocates.
-// Pages that are never touched take no room.
+// A tick: the slices, and then the steps of the exchange.
 #ifndef CYTO_REF_WORLD_H
 #define CYTO_REF_WORLD_H
 
-#include "ref/slice.h"
+#include "ref/parts.h"
+#include "spec/acsl/delivery.h"
+#include "spec/acsl/settling.h"
 
-struct cyto_setup; // of spec/engine.h, whose allocator the provers must not see
+// What each part of a tick may write.
+// clang-format off
+#define CYTO_AGENTS_OF(w, array) w.array[0 .. w.parameters.agents - 1]
+#define CYTO_PARTS_OF(w, array, size) w.array[0 .. Part(w.parameters.agents, size) - 1]
+#define CYTO_POOL_OF(w) \
+  w.pool.letters[0 .. w.pool.capacity - 1], CYTO_AGENTS_OF(w, pool.queues), *w.pool.use
+#define CYTO_SERVED(w) CYTO_AGENTS_OF(w, agents), w.shared[0 .. w.parameters.shared / 4 - 1]
+#define CYTO_EFFECTED(w)                                                                \
+  CYTO_SERVED(w), CYTO_AGENTS_OF(w, atp), CYTO_POOL_OF(w), w.logs[0 .. Groups(w) - 1], \
+  w.broadcasts[0 .. w.pool.capacity - 1], *w.overflowed
+#define CYTO_CLEARED(w) CYTO_AGENTS_OF(w, agents), CYTO_AGENTS_OF(w, bookmarks), \
+  CYTO_AGENTS_OF(w, pending), CYTO_POOL_OF(w)
+#define CYTO_EXCHANGED(w) CYTO_EFFECTED(w), CYTO_AGENTS_OF(w, bookmarks), \
+  CYTO_AGENTS_OF(w, pending), CYTO_AGENTS_OF(w, roster), *w.listed
+#define CYTO_PRIVATE(w)                                                                       \
+  CYTO_PARTS_OF(w, stacks, w.parameters.stack), CYTO_PARTS_OF(w, calls, w.parameters.stack), \
+  CYTO_PARTS_OF(w, memories, w.parameters.memory / 4),                                       \
+  CYTO_PARTS_OF(w, heaps, HeapBlocks(w.parameters.memory)),                                  \
+  CYTO_PARTS_OF(w, outboxes, w.parameters.outbox)
+// clang-format on
 
 typedef struct ref_report {
   uint64_t steps;
   uint32_t faults;
 } ref_report;
 
-typedef struct ref_census {
-  uint32_t listed; // entries of the roster
-  // A message found no room. Credit rules that out, so this is a fault of the engine.
-  bool overflowed;
-} ref_census;
-
-/// Sizes and addresses, which never change. It is passed by value, so the provers know that too.
-typedef struct ref_world {
-  cyto_parameters parameters;
-  const cyto_program *programs;
-  const uint32_t *program_of; // NULL if there is one program
-  const uint8_t *has_host_call;
-  const struct cyto_setup *host; // only passed on to the two functions that reach the host
-
-  // One entry an agent.
-  cyto_agent *agents; // but for their `atp`
-  int32_t *atp;       // the only int32_t stored, so that no other write disturbs its sum
-  ref_queue *queues;
-  ref_bookmark *bookmarks;
-  uint16_t *pending;
-
-  // Equal parts, one an agent.
-  cyto_cell *stacks;
-  uint32_t *calls;
-  uint32_t *memories;
-  uint8_t *heaps;
-  ref_effect *outboxes;
-
-  uint32_t *shared;
-  ref_pool pool;
-  ref_log *logs; // one a group
-  cyto_message *broadcasts;
-
-  // The ids of the agents that were living when this tick began, rising. The others cost no time.
-  uint32_t *roster;
-  ref_census *census;
-} ref_world;
-
 /// Turns zeroed arrays into the state before tick 0.
-void ref_start(ref_world world);
+/*@ requires Allocated(w) && Housed(w) && Zeroed(w);
+    requires \forall integer id; IsId(w, id) ==> HasProgram(w, id);
+    requires w.parameters.atp <= CYTO_MAX_ATP;
+    assigns CYTO_AGENTS_OF(w, agents), CYTO_AGENTS_OF(w, atp), CYTO_AGENTS_OF(w, roster), *w.listed,
+            w.logs[0 .. Groups(w) - 1];
+    ensures AgentsOk(w) && LogsOk(w) && RosterOk(w);
+    ensures SendersOk(w); ensures BookmarksOk(w) && PendingOk(w); ensures Chained(w.pool);
+    ensures OutboxesOk(w); ensures EnergyOk(w) && LivingListed(w);
+    ensures \forall integer id; IsId(w, id) ==> w.agents[id].status == CYTO_READY &&
+      w.agents[id].shift == CYTO_NOON && w.atp[id] == w.parameters.atp; */
+void ref_start(ref_world w);
 
-ref_self ref_self_of(ref_world world, uint32_t id, uint64_t tick);
+/*@ requires CYTO_WELL_FORMED(w) && IsId(w, id);
+    assigns \nothing;
+    ensures IsSelf(w, id, \result) && \result.tick == tick;
+    ensures WellFormed(\result); */
+ref_self ref_self_of(ref_world w, uint32_t id, uint64_t tick);
 
-ref_report ref_tick(ref_world world, uint64_t tick);
+/*@ requires Allocated(w) && LogsOk(w) && IsId(w, id);
+    assigns \nothing;
+    ensures NextBroadcast(w, id, \result); */
+uint64_t ref_next_broadcast(ref_world w, uint32_t id);
 
-/// Steps 1 to 3 of the exchange: what is in the outboxes.
-void ref_apply_effects(ref_world world, uint64_t tick);
+/*@ requires CYTO_WELL_FORMED(w);
+    assigns CYTO_EXCHANGED(w), CYTO_PRIVATE(w);
+    ensures CYTO_WELL_FORMED(w); */
+ref_report ref_tick(ref_world w, uint64_t tick);
 
-/// Steps 4 to 6: frees credit, wakes agents, and takes the ended ones off the roster.
-void ref_settle(ref_world world);
+/*@ requires CYTO_WELL_FORMED(w);
+    assigns CYTO_EXCHANGED(w);
+    ensures CYTO_EXCHANGE_OK(w) && LivingListed(w);
+    ensures SameLives{Pre, Post}(w);
+    ensures !*w.overflowed ==> NoneLost{Pre, Post}(w) &&
+      Delivered{Pre, Post}(w, \old(*w.listed), 0) &&
+      NoneInvented{Pre, Post}(w, \old(*w.listed), 0);
+    ensures Total(w.atp, w.parameters.agents) <=
+      \old(Total(w.atp, w.parameters.agents) + InTransit(w, *w.listed)); */
+void ref_exchange(ref_world w, uint64_t tick);
 
-/// Makes an asking agent ready, with this answer.
-void ref_answer(cyto_agent *agent, cyto_cell answer);
+/// Step 1 of the exchange.
+/*@ requires CYTO_EXCHANGE_OK(w);
+    assigns CYTO_EFFECTED(w);
+    ensures CYTO_EXCHANGE_OK(w) && SameLives{Pre, Post}(w);
+    ensures SameTaken{Pre, Post}(w);
+    ensures !*w.overflowed ==> Sorted{Pre, Post}(w, \old(*w.listed), 0);
+    ensures Total(w.atp, w.parameters.agents) <=
+      \old(Total(w.atp, w.parameters.agents) + InTransit(w, *w.listed)); */
+void ref_apply_outboxes(ref_world w, uint64_t tick);
+
+/// Steps 2 and 3.
+/*@ requires CYTO_EXCHANGE_OK(w);
+    assigns CYTO_SERVED(w);
+    ensures SendersOk(w) && LogsOk(w) && BookmarksOk(w);
+    ensures SameLetters{Pre, Post}(w) && SameTaken{Pre, Post}(w);
+    ensures AgentsOk(w) && OutboxesOk(w) && Woke{Pre, Post}(w, -1); */
+void ref_serve_requests(ref_world w);
+
+/// Steps 4 to 6. It also takes the ended agents off the roster.
+/*@ requires CYTO_EXCHANGE_OK(w) && LivingListed(w);
+    assigns CYTO_CLEARED(w), w.logs[0 .. Groups(w) - 1], CYTO_AGENTS_OF(w, roster), *w.listed;
+    ensures CYTO_MAIL_OK(w) && PendingOk(w) && RosterOk(w) && LivingListed(w);
+    ensures OutboxesOk(w); ensures EnergyOk(w);
+    ensures SameLives{Pre, Post}(w) && Stay{Pre, Post}(w.pool);
+    ensures SameLetters{Pre, Post}(w); ensures OnlyTaken{Pre, Post}(w); ensures NoneTaken(w);
+    ensures \forall integer i; 0 <= i < *w.listed ==> Living(w, w.roster[i]);
+    ensures Total(w.atp, w.parameters.agents) == Total{Pre}(w.atp, w.parameters.agents); */
+void ref_settle(ref_world w);
 
 // The host's side, in ref/engine.c. Neither touches the world.
+/*@ assigns \nothing; */
 void ref_host_output(const struct cyto_setup *host, cyto_output output);
+/*@ assigns \nothing; */
 cyto_cell ref_host_call(const struct cyto_setup *host, uint32_t service, uint32_t id, cyto_cell rd,
                         cyto_cell rs);
 
