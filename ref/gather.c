@@ -1,28 +1,36 @@
-// Reads an instruction's window from the agent's state.
+// WP: -wp-prover memory
+#include "ref/gather.h"
 #include "ref/genome.h"
 #include "ref/heap.h"
-#include "ref/slice.h"
 
-/// The agent's own newest pending store comes first.
-static uint32_t shared_word(ref_self self, uint32_t word) {
-  for (uint32_t i = *self.pending; i > 0; i--)
-    if (self.outbox[i - 1].kind == CYTO_EFFECT_STORE && self.outbox[i - 1].target == word)
-      return self.outbox[i - 1].cell.value;
+/*@ requires LaidOut(self) && *self.pending <= self.parameters.outbox;
+    assigns \nothing; ensures \result == WordAt(self, address); */
+static uint32_t word_at(ref_self self, uint32_t address) {
+  if (ref_is_private(address, self.parameters.memory)) return self.memory[address / 4];
+  if (!ref_is_shared(address, self.parameters.shared)) return 0;
+  const uint32_t word = (address - CYTO_SHARED_BASE) / 4;
+  /*@ loop invariant 0 <= i <= *self.pending;
+      loop invariant Shared(self, word, i) == Shared(self, word, *self.pending);
+      loop assigns i;
+      loop variant i; */
+  for (int64_t i = *self.pending; i > 0; i--) {
+    const ref_effect *effect = &self.outbox[i - 1];
+    if (effect->kind == CYTO_EFFECT_STORE && effect->target == word) return effect->cell.value;
+  }
   return self.shared[word];
 }
 
-static uint32_t word_at(ref_self self, uint32_t address) {
-  if (ref_is_private(address, self.parameters.memory)) return self.memory[address / 4];
-  if (ref_is_shared(address, self.parameters.shared))
-    return shared_word(self, (address - CYTO_SHARED_BASE) / 4);
-  return 0;
-}
-
-static uint32_t free_run(ref_self self, uint32_t bytes) {
-  return ref_heap_find_free(self.heap, ref_heap_blocks(self.parameters.memory), ref_blocks(bytes));
-}
-
-static cyto_found search_genome(const cyto_agent *agent, cyto_found found, uint32_t rs) {
+/*@ requires \valid_read(agent) && agent->antibody_count <= CYTO_ANTIBODIES;
+    assigns \nothing;
+    ensures FindsInGenome(agent, instruction, rs, \result);
+    ensures IsSlot(\result.same_gene) && IsSlot(\result.empty_gene) && \result.agreement <= 32; */
+static cyto_found search_genome(const cyto_agent *agent, cyto_decoded instruction, uint32_t rs) {
+  cyto_found found = {.same_gene = CYTO_NONE,
+                      .empty_gene = CYTO_NONE,
+                      .closest_gene = CYTO_NONE,
+                      .gene_entry = CYTO_NONE};
+  if (instruction.operation < CYTO_GENE_EXPR || instruction.operation > CYTO_QUARANTINE)
+    return found;
   found.is_antibody = ref_is_antibody(agent->antibodies, agent->antibody_count, rs);
   found.same_gene = ref_same_gene(agent->genes, rs);
   found.empty_gene = ref_empty_gene(agent->genes);
@@ -33,39 +41,47 @@ static cyto_found search_genome(const cyto_agent *agent, cyto_found found, uint3
   return found;
 }
 
+/*@ requires WellFormed(self);
+    assigns \nothing;
+    ensures FindsInMemory(self, instruction, rd, rs, \result);
+    ensures FindsInGenome(self.agent, instruction, rs, \result);
+    ensures IsSlot(\result.same_gene) && IsSlot(\result.empty_gene) && \result.agreement <= 32; */
 static cyto_found search(ref_self self, cyto_decoded instruction, uint32_t rd, uint32_t rs) {
-  const uint32_t operation = instruction.operation;
-  cyto_found found = {.free_run = CYTO_NONE,
-                      .used_run = CYTO_NONE,
-                      .same_gene = CYTO_NONE,
-                      .empty_gene = CYTO_NONE,
-                      .closest_gene = CYTO_NONE,
-                      .gene_entry = CYTO_NONE};
+  const uint32_t operation = instruction.operation, memory = self.parameters.memory;
+  const uint32_t bytes = operation == CYTO_MALLOC ? instruction.immediate : rs;
+  uint32_t word = 0, free_run = CYTO_NONE, used_run = CYTO_NONE;
   if (operation == CYTO_LOAD || operation == CYTO_LOADF)
-    found.word = word_at(self, rs);
+    word = word_at(self, rs);
   else if (operation == CYTO_RNA_TRANS)
-    found.word = ref_program_word(self.program, rs);
+    word = ref_program_word(self.program, rs);
   else if (operation == CYTO_MALLOC || operation == CYTO_ALLOC)
-    found.free_run = free_run(self, operation == CYTO_MALLOC ? instruction.immediate : rs);
+    free_run = ref_heap_find_free(self.heap, ref_heap_blocks(memory), ref_blocks(bytes));
   else if (operation == CYTO_MFREE)
-    found.used_run = ref_heap_find_used(self.heap, self.parameters.memory, rd);
-  else if (operation >= CYTO_GENE_EXPR && operation <= CYTO_QUARANTINE)
-    found = search_genome(self.agent, found, rs);
+    used_run = ref_heap_find_used(self.heap, memory, rd);
+  cyto_found found = search_genome(self.agent, instruction, rs);
+  found.word = word;
+  found.free_run = free_run;
+  found.used_run = used_run;
   return found;
 }
 
-cyto_window ref_gather(ref_self self, cyto_decoded instruction) {
+/*@ requires LaidOut(self) && AgentOk(self.agent, self.parameters, self.program.length);
+    requires *self.atp >= 0 && Fits(instruction, self.program.length - self.agent->pc);
+    assigns \nothing;
+    ensures Copies(self, instruction, \result); */
+static cyto_window copy(ref_self self, cyto_decoded instruction) {
   const cyto_agent *agent = self.agent;
-  const cyto_cell rd = agent->registers[instruction.rd], rs = agent->registers[instruction.rs];
+  const int64_t depth = agent->stack_depth, calls = agent->call_depth;
+  const int64_t host_call = (int64_t)instruction.immediate - CYTO_FIRST_HOST_CALL;
   cyto_window w = {.operation = instruction.operation,
                    .immediate = instruction.immediate,
                    .pc = agent->pc,
                    .next = agent->pc + instruction.size,
                    .length = self.program.length,
-                   .rd = rd.value,
-                   .rd_doubt = rd.doubt,
-                   .rs = rs.value,
-                   .rs_doubt = rs.doubt,
+                   .rd = agent->registers[instruction.rd].value,
+                   .rd_doubt = agent->registers[instruction.rd].doubt,
+                   .rs = agent->registers[instruction.rs].value,
+                   .rs_doubt = agent->registers[instruction.rs].doubt,
                    .id = self.id,
                    .equal = agent->equal,
                    .atp = (uint32_t)*self.atp,
@@ -76,13 +92,17 @@ cyto_window ref_gather(ref_self self, cyto_decoded instruction) {
                    .call_depth = agent->call_depth,
                    .pending = *self.pending,
                    .outstanding = agent->outstanding,
-                   .oldest = ref_inbox_oldest(self.inbox, *self.bookmark),
-                   .found = search(self, instruction, rd.value, rs.value),
                    .tick = self.tick,
                    .parameters = self.parameters};
-  if (w.stack_depth > 0) w.top = self.stack[w.stack_depth - 1];
-  if (w.call_depth > 0) w.return_address = self.calls[w.call_depth - 1];
-  if (w.operation == CYTO_SYSCALL)
-    w.has_service = self.has_host_call[w.immediate - CYTO_FIRST_HOST_CALL];
+  if (depth > 0) w.top = self.stack[depth - 1];
+  if (calls > 0) w.return_address = self.calls[calls - 1];
+  if (instruction.operation == CYTO_SYSCALL) w.has_service = self.has_host_call[host_call];
+  return w;
+}
+
+cyto_window ref_gather(ref_self self, cyto_decoded instruction) {
+  cyto_window w = copy(self, instruction);
+  w.oldest = ref_inbox_oldest(self.inbox, *self.bookmark);
+  w.found = search(self, instruction, w.rd, w.rs);
   return w;
 }

@@ -51,14 +51,3 @@ bool ref_is_antibody(const uint32_t *antibodies, uint32_t count, uint32_t patter
     if (antibodies[i] == pattern) return true;
   return false;
 }
-
-uint32_t ref_add_antibody(uint32_t *antibodies, uint32_t count, uint32_t pattern) {
-  if (count == CYTO_ANTIBODIES) {
-    antibodies[0] = antibodies[1];
-    antibodies[1] = antibodies[2];
-    antibodies[2] = antibodies[3];
-    count--;
-  }
-  antibodies[count] = pattern;
-  return count + 1;
-}

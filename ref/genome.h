@@ -28,12 +28,4 @@ uint32_t ref_closest_gene(const cyto_gene *genes, uint32_t signal);
     ensures \result != 0 <==> IsAntibody(antibodies, count, pattern); */
 bool ref_is_antibody(const uint32_t *antibodies, uint32_t count, uint32_t pattern);
 
-/// Returns the new count. A fifth antibody pushes out the oldest.
-/*@ requires count <= CYTO_ANTIBODIES && \valid(antibodies + (0 .. CYTO_ANTIBODIES - 1));
-    assigns antibodies[0 .. CYTO_ANTIBODIES - 1];
-    ensures \result == \min(count + 1, CYTO_ANTIBODIES) && antibodies[\result - 1] == pattern;
-    ensures \forall integer k; 0 <= k < CYTO_ANTIBODIES && k != \result - 1 ==>
-      antibodies[k] == \old(antibodies[count == CYTO_ANTIBODIES ? k + 1 : k]); */
-uint32_t ref_add_antibody(uint32_t *antibodies, uint32_t count, uint32_t pattern);
-
 #endif

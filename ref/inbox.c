@@ -1,3 +1,4 @@
+// WP: -wp-prover memory -wp-split
 #include "ref/inbox.h"
 
 /*@ requires IsInbox(inbox) && IsBookmark(inbox, bookmark.taken, bookmark.letter);

@@ -57,7 +57,8 @@ cyto_message ref_inbox_oldest(ref_inbox inbox, ref_bookmark bookmark);
 
 /*@ requires IsInbox(inbox) && IsBookmark(inbox, bookmark.taken, bookmark.letter);
     assigns \nothing;
-    ensures Takes(inbox, id, bookmark, \result) && IsBookmark(inbox, \result.taken, \result.letter); */
+    ensures Takes(inbox, id, bookmark, \result);
+    ensures IsBookmark(inbox, \result.taken, \result.letter); */
 ref_bookmark ref_inbox_take(ref_inbox inbox, ref_bookmark bookmark, uint32_t id);
 
 #endif

@@ -1,13 +1,8 @@
-// One agent's turn. A step decodes an instruction, gathers its window, executes it and commits the
-// change; only the last of these writes.
+// One agent's turn. The definition adds to this contract what the turn does: see spec/acsl/slice.h.
 #ifndef CYTO_REF_SLICE_H
 #define CYTO_REF_SLICE_H
 
 #include "spec/acsl/agent.h"
-
-cyto_window ref_gather(ref_self self, cyto_decoded instruction);
-
-void ref_commit(ref_self self, cyto_decoded instruction, cyto_change change);
 
 /// Runs a ready agent's slice, and its metabolism. Returns the steps completed.
 /*@ requires WellFormed(self) && self.agent->status == CYTO_READY;

@@ -15,7 +15,7 @@
   // The part of the manual's ranges that the proofs use.
   predicate Sized(cyto_parameters p) =
     p.agents <= 0x8000000 && p.memory % 4 == 0 && p.shared % 4 == 0 && p.outbox <= 1024 &&
-    p.slice <= 0x100000 && p.metabolism <= 65535;
+    1 <= p.slice <= 0x100000 && p.metabolism <= 65535;
 
   // Each part is there, and no two that hold the same C type lie in one allocation.
   predicate LaidOut(ref_self s) =

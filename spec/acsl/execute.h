@@ -2,6 +2,12 @@
 #ifndef CYTO_SPEC_ACSL_EXECUTE_H
 #define CYTO_SPEC_ACSL_EXECUTE_H
 
+#ifdef CYTO_ANY_EXECUTE
+// What is proved of any function holds of the one below, and the provers have far less to read.
+#include "spec/acsl/change.h"
+//@ axiomatic AnyExecute { logic cyto_change Execute(cyto_window w); }
+#else
+
 #include "spec/acsl/arithmetic.h"
 #include "spec/acsl/bits.h"
 #include "spec/acsl/comparison.h"
@@ -38,4 +44,5 @@
     Atomics(w);
 */
 
+#endif
 #endif
