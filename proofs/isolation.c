@@ -19,5 +19,6 @@
     ensures KEPT(uint8_t, PART(w.heaps, HeapBlocks(w.parameters.memory)));
     ensures KEPT(uint32_t, PART(w.outboxes, w.parameters.outbox)); */
 void a_slice_leaves_other_agents_alone(ref_world w, uint32_t id, uint32_t other, uint64_t tick) {
+  (void)other;
   ref_slice(ref_self_of(w, id, tick));
 }
