@@ -37,5 +37,6 @@ void a_slice_starts_at_the_oldest_letter(ref_inbox in, ref_pool s, uint32_t id, 
     ensures IsOnNext(in, s, id, \result) && b.taken <= \result.taken <= b.taken + 1; */
 ref_bookmark letters_are_taken_by_number(ref_inbox in, ref_pool s, uint32_t id, ref_bookmark b) {
   //@ assert b.taken + 1 < in.queue.count ==> Held(s, id, s.queues[id].removed + b.taken + 1);
+  (void)s; // only the contract speaks of it
   return ref_inbox_take(in, b, id);
 }

@@ -8,8 +8,8 @@
 
 /// An operation that has no handler yet.
 typedef struct node {
-  signature form;
   op fields;
+  signature form;
   uint8_t operation;  // of a GENERAL
   uint16_t registers; // that a GENERAL uses
 } node;
