@@ -12,7 +12,7 @@ attempt=$scratch/mutant.attempt
 # Prints $file with $old replaced by $new. Fails unless $function has $old exactly once.
 plant() {
   name=$function old=$old new=$new awk '
-    $0 ~ "^[a-z].*[ *]" ENVIRON["name"] "\\(" { inside = 1 }
+    $0 ~ "^[a-z][^(]*[ *]" ENVIRON["name"] "\\(" { inside = 1 }
     inside && (at = index($0, ENVIRON["old"])) {
       rest = substr($0, at + length(ENVIRON["old"]))
       found += 1 + (index(rest, ENVIRON["old"]) > 0)

@@ -9,9 +9,14 @@ attempt=$report.attempt
 rm -f "$report"
 
 # A test passes when the prover gives up, so its limit is in steps, which a busy machine does not
-# shorten. It gets as many as the unit's hardest goal took, and a tenth more.
-steps=$(sed -nE 's/^ +CVC4 .*\(([0-9]+)\).*/\1/p' "$log")
-steps=$((${steps:-0} > 30000 ? steps * 11 / 10 : 33000))
+# shorten. It gets as many as the unit's hardest goal took, and a tenth more. Z3 counts much faster
+# than CVC4, so in a unit that uses both, CVC4 is stopped by the clock.
+read -r steps provers < <(awk '/^  (CVC4|Z3)/ {
+    provers++
+    if (match($0, /\([0-9]+\)/) && (steps = substr($0, RSTART + 1) + 0) > most) most = steps
+  }
+  END { print int(1.1 * (most > 30000 ? most : 30000)), provers + 0 }' "$log")
+seconds=$((provers > 1 ? 3 : 60))
 
 # A proved function returns, so only a trusted one can promise what cannot be.
 calls=-wp-no-smoke-dead-call
@@ -21,7 +26,7 @@ fi
 
 # The saved state knows what is proved, so only the smoke tests are left to run.
 if WHY3CONFIG=$folder/why3.conf frama-c -load "${log%.log}.state" -wp -wp-smoke-tests \
-  -wp-no-smoke-dead-code "$calls" -wp-steps "$steps" -wp-smoke-timeout 60 \
+  -wp-no-smoke-dead-code "$calls" -wp-steps "$steps" -wp-smoke-timeout "$seconds" \
   -wp-cache none "$@" >"$attempt" 2>&1 && ! grep -qE '\[Failed\]|Doomed' "$attempt"; then
   mv "$attempt" "$report"
   exit
