@@ -9,14 +9,20 @@ attempt=$report.attempt
 rm -f "$report"
 
 # A test passes when the prover gives up, so its limit is in steps, which a busy machine does not
-# shorten. It gets as many as the unit's hardest goal took, and a tenth more. Z3 counts much faster
-# than CVC4, so in a unit that uses both, CVC4 is stopped by the clock.
-read -r steps provers < <(awk '/^  (CVC4|Z3)/ {
-    provers++
-    if (match($0, /\([0-9]+\)/) && (steps = substr($0, RSTART + 1) + 0) > most) most = steps
-  }
-  END { print int(1.1 * (most > 30000 ? most : 30000)), provers + 0 }' "$log")
-seconds=$((provers > 1 ? 3 : 60))
+# shorten. It gets as many as the unit's hardest goal took, and a tenth more. A vacuous contract
+# makes goals easy, so there is also a least number, well above what reading a goal takes.
+provers=$(sed -n 's|^// WP: .*-wp-prover \([^ ]*\).*|\1|p' "$source")
+case $provers in
+  *[Zz]3*) least=1000000 ;;
+  '') least=30000 ;;
+  *) least=100000 ;;
+esac
+steps=$(awk -v most="$least" '
+  /^  (CVC4|Z3)/ && match($0, /\([0-9]+\)/) && (n = substr($0, RSTART + 1) + 0) > most { most = n }
+  END { print int(1.1 * most) }' "$log")
+# Z3 counts much faster than CVC4, so in a unit that uses both, the clock stops CVC4.
+seconds=60
+[[ $provers != *,* ]] || seconds=3
 
 # A proved function returns, so only a trusted one can promise what cannot be.
 calls=-wp-no-smoke-dead-call
