@@ -68,7 +68,8 @@ Test(command, refuses_files_that_it_cannot_use) {
   test_write_file("p.s", "NOP");
   expect_refusal("cyto asm p.s -o ./p.s", "overwrite");
   expect_refusal("cyto asm p.s -o .", "Is a directory");
-  expect_refusal("mkdir d.s && cyto run d.s", "cannot read d.s: Is a directory");
+  expect_refusal("mkdir d.s && cyto asm d.s -o d.bin", "cannot read d.s: Is a directory");
+  expect_refusal("cyto run d.s", "the folder d.s has no .s, .asm or .bin file");
   expect_refusal("truncate -s 16777217 big.bin && cyto run big.bin", "16 MiB");
   expect_refusal("truncate -s 2G big.s && cyto run big.s", "1 GiB");
   expect_refusal("cyto disasm /dev/zero", "16 MiB");
