@@ -1,4 +1,5 @@
-FAST_HANDLERS := $(BUILD)/obj/fast/handlers.o
+HANDLER_PARTS := 1 2 3 4 5 6 7 8
+FAST_HANDLERS := $(patsubst %,$(BUILD)/obj/fast/handlers%.o,0 $(HANDLER_PARTS))
 FAST_OBJECTS := $(call objects,$(wildcard fast/*.c fast/world/*.c fast/threaded/*.c fast/lanes/*.c))
 LIBRARY_OBJECTS += $(FAST_HANDLERS) $(FAST_OBJECTS)
 
@@ -34,8 +35,8 @@ BUILD_CC ?= $(CC)
 $(BUILD)/fast/generate: fast/generator/generate.c fast/generator/families.h \
     fast/threaded/signature.h fast/threaded/code.h fast/define/values.h spec/opcodes.h $(SETTINGS)
 	$(call say,CC) $(BUILD_CC) -std=gnu23 $(COMMON_FLAGS) $(CPPFLAGS) $< -o $@
-$(BUILD)/fast/handlers.c: $(BUILD)/fast/generate
-	$(call say,GEN) $< > $@
-$(FAST_HANDLERS): $(BUILD)/fast/handlers.c
+$(FAST_HANDLERS:$(BUILD)/obj/%.o=$(BUILD)/%.c): $(BUILD)/fast/handlers%.c: $(BUILD)/fast/generate
+	$(call say,GEN) $< $(words $(HANDLER_PARTS)) $* > $@
+$(FAST_HANDLERS): $(BUILD)/obj/%.o: $(BUILD)/%.c
 	$(call say,CC) $(CC) $(C_FLAGS) $(TAIL_CALL_FLAGS) -g0 -fno-asynchronous-unwind-tables \
 	  -fno-tree-vectorize -fno-tree-slp-vectorize -Wno-unused-parameter -MMD -MP -c $< -o $@

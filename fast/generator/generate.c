@@ -1,7 +1,12 @@
-// A build step: prints the C source of every handler in families.h, and the table that finds them.
+// A build step: prints the C source of the handlers in families.h, or of the tables that find them.
+// The handlers come in parts, so that they compile side by side.
+//
+//     generate PARTS N    part N, counted from 1
+//     generate PARTS 0    the tables
 #include "fast/define/values.h"
 #include "fast/generator/families.h"
 
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -42,6 +47,7 @@ enum { BUCKETS = 1 << HANDLER_BUCKET_BITS, MOST_HANDLERS = BUCKETS / 2 };
 static uint16_t buckets[BUCKETS];
 static uint64_t keys[MOST_HANDLERS];
 static unsigned handler_count;
+static unsigned long parts, wanted_part;
 
 static void fail(const char *why, const char *what) {
   (void)fprintf(stderr, "families.h: %s: %s\n", why, what);
@@ -80,13 +86,7 @@ static void print_operand(unsigned k, unsigned operand, unsigned home) {
 }
 
 static void print_handler(const choice *c) {
-  uint64_t key = 0;
-  for (unsigned k = 0; k < c->length; k++) key = extend_key(key, signature_of(c, k));
-  uint16_t *bucket = &buckets[find_bucket(buckets, keys, key)];
-  if (*bucket) return;
-  if (handler_count == MOST_HANDLERS) fail("too many handlers", c->family->kinds);
-
-  printf("BEGIN(h%u)", handler_count);
+  printf("BEGIN(fast_h%u)", handler_count);
   for (unsigned k = 0; k < c->length; k++) {
     printf(" %s(%u, %s", c->bodies[k]->macro, k, c->bodies[k]->name);
     for (unsigned operand = 0; operand < OPERANDS; operand++)
@@ -94,6 +94,16 @@ static void print_handler(const choice *c) {
     printf(")");
   }
   printf(" END(%u)\n", c->length);
+}
+
+static void add_handler(const choice *c) {
+  uint64_t key = 0;
+  for (unsigned k = 0; k < c->length; k++) key = extend_key(key, signature_of(c, k));
+  uint16_t *bucket = &buckets[find_bucket(buckets, keys, key)];
+  if (*bucket) return;
+  if (handler_count == MOST_HANDLERS) fail("too many handlers", c->family->kinds);
+
+  if (handler_count % parts + 1 == wanted_part) print_handler(c);
   keys[handler_count++] = key;
   *bucket = (uint16_t)handler_count;
 }
@@ -105,7 +115,7 @@ static bool uses_letter(const choice *c, char letter) {
 }
 
 static void choose_homes(choice *c, const char *letters) {
-  if (!*letters) return print_handler(c);
+  if (!*letters) return add_handler(c);
   const bool is_float = *letters < 's';
   c->homes[(uint8_t)*letters] = IN_SLOT;
   choose_homes(c, letters + 1);
@@ -134,9 +144,10 @@ static void choose_kinds(choice *c, unsigned k) {
 }
 
 static void print_tables(void) {
+  for (unsigned k = 0; k < handler_count; k++) printf("HANDLER(fast_h%u);\n", k);
   printf("const uint32_t fast_handler_count = %u;\n", handler_count);
   printf("handler *const fast_handlers[] = {\n");
-  for (unsigned k = 0; k < handler_count; k++) printf("h%u,\n", k);
+  for (unsigned k = 0; k < handler_count; k++) printf("fast_h%u,\n", k);
   printf("};\nconst uint64_t fast_handler_keys[] = {\n");
   for (unsigned k = 0; k < handler_count; k++) printf("%#llx,\n", (unsigned long long)keys[k]);
   printf("};\nconst uint16_t fast_handler_buckets[%d] = {\n", BUCKETS);
@@ -145,7 +156,11 @@ static void print_tables(void) {
   printf("};\n");
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  parts = argc == 3 ? strtoul(argv[1], nullptr, 10) : 0;
+  if (!parts) errx(2, "usage: generate PARTS N");
+  wanted_part = strtoul(argv[2], nullptr, 10);
+
   printf("#include \"fast/threaded/handlers.h\"\n");
   printf("static_assert(INT_PINS == %d && PINS == %d, \"generated for other pins\");\n", INT_PINS,
          PINS);
@@ -155,6 +170,6 @@ int main(void) {
     while (c.length < LONGEST_FUSION && c.family[c.length].kinds) c.length++;
     choose_kinds(&c, 0);
   }
-  print_tables();
+  if (wanted_part == 0) print_tables();
   return fflush(stdout) == 0 && !ferror(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

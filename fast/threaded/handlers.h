@@ -1,6 +1,6 @@
 // The bodies of the operations. The generator strings one to three of them into each handler:
 //
-//     BEGIN(h7) BINARY(0, CADD, i0, i0, SLOT(0, b)) IF(1, CEQ, SLOT(1, d), i0, i1) END(2)
+//     BEGIN(fast_h7) BINARY(0, CADD, i0, i0, SLOT(0, b)) IF(1, CEQ, SLOT(1, d), i0, i1) END(2)
 //
 // Each takes the operation's place in the handler, its name, and its operands d, a and b. A body
 // covers the common case alone, and otherwise takes its edge before it has changed anything.
@@ -28,8 +28,8 @@ EACH_INT_PIN(GLOBAL_PIN)
     TAIL_CALL(ip->run, ip); \
   }
 
-#define BEGIN(name)                                   \
-  __attribute__((aligned(32))) static HANDLER(name) { \
+#define BEGIN(name)                            \
+  __attribute__((aligned(32))) HANDLER(name) { \
     [[maybe_unused]] uint32_t last;
 #define END(count) \
   GO(ip + count)   \
