@@ -91,11 +91,12 @@ static void make_shard(world *w, uint32_t index, const columns *all) {
 static void free_shard(const world *w, shard *s) {
   for (uint32_t index = 0; s->routes && index < w->route_count; index++) {
     free(s->routes[index].mail.items);
+    free(s->routes[index].volley_values.items);
     free(s->routes[index].receipts.items);
   }
   for (uint32_t index = 0; index < blocks_for(s->size); index++)
     fast_free_block(&s->agents.blocks[index]);
-  void *arrays[] = {s->routes,         s->runnable.bits, s->sheaves.items, s->posts.items,
+  void *arrays[] = {s->routes,         s->runnable.bits, s->sheaves.memory.items, s->posts.items,
                     s->requests.items, s->changes.items, s->answered.items};
   for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++) free(arrays[k]);
 }

@@ -74,11 +74,8 @@ CYTO_INLINE void put_parcel(machine *m, parcel_list *list, effect what) {
 }
 CYTO_INLINE void put_effect(machine *m, effect what) {
   shard *s = m->part;
+  if (is_mail(what.operation)) return put_mail(m, what);
   switch (what.operation) {
-  case CYTO_TELL:
-  case CYTO_ASK:
-  case CYTO_DELEGATE:
-  case CYTO_ATP_TRANSFER: put_mail(m, what); return;
   case CYTO_STORE: note_stores(m->stores, what.target, what.target); break;
   case CYTO_BROADCAST: s->has_broadcast = true; break;
   case CYTO_DEBUG:
@@ -104,7 +101,7 @@ CYTO_INLINE bool is_on_tray(machine *m) {
 }
 
 CYTO_INLINE uint32_t oldest_message_kind(machine *m) {
-  if (is_on_tray(m)) return kind_in(tray_of(m)->letters[tray_of(m)->taken].origin);
+  if (is_on_tray(m)) return kind_in(tray_of(m)->origins[tray_of(m)->taken]);
   if (broadcast_is_oldest(m)) return CYTO_MESSAGE_BROADCAST;
   return oldest_letter_kind(m->part, m->place);
 }
@@ -121,9 +118,9 @@ CYTO_INLINE cyto_cell take_message(machine *m, uint32_t *sender) {
   if (tray_of(m) && !is_on_tray(m) && has_long_queue(m))
     fast_fill_tray(tray_of(m), m->part, m->place);
   if (is_on_tray(m)) {
-    const letter *next = &tray_of(m)->letters[tray_of(m)->taken++];
-    *sender = sender_in(next->origin);
-    return next->cell;
+    const uint32_t next = tray_of(m)->taken++;
+    *sender = sender_in(tray_of(m)->origins[next]);
+    return cell_of(tray_of(m)->values[next], 0);
   }
   if (broadcast_is_oldest(m)) {
     const cyto_broadcast *taken = fast_take_broadcast(m->home, m->id);

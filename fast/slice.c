@@ -112,8 +112,7 @@ static void file_agents(progress *slices) {
 static void prefetch_queues(const shard *s, size_t first_place) {
   const queue *queues = &s->agents.queues[first_place];
   // Many are stale, but a branch on that would cost more.
-  for (size_t lane = 0; lane < LANES; lane++)
-    __builtin_prefetch(&s->sheaves.items[queues[lane].first >> SLOT_BITS]);
+  for (size_t lane = 0; lane < LANES; lane++) __builtin_prefetch(sheaf_at(s, queues[lane].first));
 }
 
 static void finish_batch(worker *hands) {
@@ -174,7 +173,7 @@ void fast_run_slices(shard *s, worker *hands) {
   }
   if (hands->bench->block_count) finish_batch(hands);
   for (const route *way = s->routes; way < s->routes + s->home->route_count; way++) {
-    s->mail_count += way->mail.count;
+    s->mail_count += letters_on(way);
     s->receipt_count += way->receipts.count;
   }
 }

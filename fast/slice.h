@@ -35,12 +35,23 @@ typedef struct progress {
   loop straggling;
 } progress;
 
-enum { BATCH_BLOCKS = 32 };
+/// A volley (see world.h) that a gang has yet to post.
+typedef struct volley {
+  row values;
+  lane_set lanes;
+  bool is_to_one;
+  int32_t recipient; // of lane 0, even if that takes no part
+  uint32_t origin;   // likewise
+  uint32_t outbox_index;
+} volley;
+
+enum { BATCH_BLOCKS = 32, MOST_VOLLEYS = 16 };
 
 /// A thread's slices: a batch of blocks whose effects are put in order together. Unless a block has
 /// stragglers, it is a batch by itself.
 typedef struct workbench {
   progress blocks[BATCH_BLOCKS];
+  volley volleys[MOST_VOLLEYS];
   uint32_t block_count;
   bool is_shuffled; // effects may be out of order
   pending_stores stores;

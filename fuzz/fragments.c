@@ -441,6 +441,27 @@ static void write_flood(fuzz_writer *writer) {
   write_server(writer);
 }
 
+/// Each agent tells a few neighbours, as far as it has them, or one agent. Lanes send these as rows.
+static void write_neighbours(fuzz_writer *writer) {
+  const uint8_t recipient = fuzz_register(writer), test = fuzz_other_register(writer, recipient);
+  for (uint32_t count = ANY(1, 2, 2, 3); count--;) {
+    fuzz_emit(writer, one_in(writer, 4) ? CYTO_MOVI : CYTO_SELF, recipient, 0);
+    const uint32_t offset = ANY(0, 0, 0, 1, 1, -1u, 2, -64u);
+    if (offset == 0) {
+      fuzz_emit(writer, ANY(CYTO_TELL, CYTO_TELL, CYTO_DELEGATE), recipient, source(writer));
+      continue;
+    }
+    fuzz_emit(writer, CYTO_ADDI, recipient, offset);
+    fuzz_emit(writer, CYTO_MOVI, test, writer->parameters.agents - 1);
+    fuzz_emit(writer, CYTO_ULT, test, recipient);
+    const uint32_t outside = fuzz_jump_ahead(writer, CYTO_JNZ, test);
+    fuzz_emit(writer, CYTO_TELL, recipient, source(writer));
+    fuzz_land(writer, outside);
+  }
+  fuzz_emit(writer, CYTO_YIELD, 0, 0);
+  if (one_in(writer, 2)) write_server(writer);
+}
+
 // The whole
 
 static const struct fragment {
@@ -487,6 +508,7 @@ static const struct fragment {
     {write_stacked_doubt, 1, ENDS_SLICE},
     {write_relay, 2, ENDS_SLICE},
     {write_flood, 1, ENDS_SLICE},
+    {write_neighbours, 2, ENDS_SLICE},
 };
 static_assert(FUZZ_COUNT(fragments) <= 64, "`kinds` has a bit for each");
 

@@ -184,7 +184,8 @@ static void copy_agent(machine *m, cyto_world *world) {
                        .stack_capacity = STACK,
                        .call_capacity = STACK};
   m->mail.count = 1;
-  m->mail.letters[0] = (letter){make_origin(CYTO_MESSAGE_TELL, 0), view.agent.registers[3]};
+  m->mail.origins[0] = make_origin(CYTO_MESSAGE_TELL, 0);
+  m->mail.values[0] = view.agent.registers[3].value;
   m->parameters = world->setup.parameters;
   m->program = world->setup.programs[0];
   cyto_read_memory(world, 0, 0, MEMORY / 4, memory, nullptr);

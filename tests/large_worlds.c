@@ -20,6 +20,7 @@ static void expect_agreement(const char *name) {
 
 Test(large_worlds, all_to_one) { expect_agreement("gather"); }
 Test(large_worlds, a_backlog_that_is_read_over_many_slices) { expect_agreement("backlog"); }
+Test(large_worlds, letters_to_neighbours) { expect_agreement("neighbours"); }
 Test(large_worlds, hot_atomics_stores_and_transfers) { expect_agreement("atomics"); }
 Test(large_worlds, broadcasts_in_many_groups) { expect_agreement("broadcasts"); }
 Test(large_worlds, broadcasts_in_one_group) { expect_agreement("crowd"); }

@@ -4,47 +4,7 @@
 #ifndef CYTO_FAST_LANES_COMMON_H
 #define CYTO_FAST_LANES_COMMON_H
 
-#include "fast/lanes/arithmetic.h"
-#include "fast/world/inbox.h"
-
-/// An instruction and the lanes that are at it.
-typedef struct turn {
-  gang *g;
-  shard *part;
-  size_t first_place;
-  lane_set lanes;
-  cyto_instruction i;
-  uint32_t *rd, *rs; // rows
-} turn;
-
-// A whole row needs no search for its lanes, and may become vectors.
-#define EACH_LANE(lane, lanes, ...)                 \
-  do {                                              \
-    if (~(lanes)) {                                 \
-      FOR_EACH_BIT(lane, lanes) { __VA_ARGS__; }    \
-    } else {                                        \
-      for (size_t lane = 0; lane < LANES; lane++) { \
-        __VA_ARGS__;                                \
-      }                                             \
-    }                                               \
-  } while (0)
-
-CYTO_INLINE void make_certain(const turn *t, uint32_t reg, lane_set lanes) {
-  if (UNLIKELY(t->g->agents->doubtful >> reg & 1))
-    combine_doubts(
-        t->g->agents,
-        &(lane_op){.result = (uint8_t)reg, .doubt_from = {CYTO_REGISTERS, CYTO_REGISTERS}}, lanes);
-}
-
-CYTO_INLINE bool has_room_in_outboxes(const turn *t) {
-  const uint32_t *effects = t->g->slices->effects, outbox = t->g->home->parameters.outbox;
-  return !IN_ANY_LANE(t->lanes, v, vector_at(effects, v) == outbox);
-}
-
-CYTO_INLINE void count_effect(const turn *t) {
-  add_to_lanes(t->g->slices->effects, t->lanes, 1);
-  t->g->effect_rounds++;
-}
+#include "fast/lanes/letters.h"
 
 // Stacks and private memory, where they are already allocated
 
@@ -104,10 +64,6 @@ CYTO_INLINE bool any_is_between(lane_set lanes, const uint32_t *words, uint32_t 
   return IN_ANY_LANE(lanes, v, vector_at(words, v) - least <= most - least);
 }
 
-CYTO_INLINE bool are_consecutive(const uint32_t *words) {
-  return !~LANES_EQUAL(v, vector_at(words, v), lane_numbers(v) + words[0]);
-}
-
 static lane_set load_shared(const turn *t, const uint32_t *words) {
   const pending_stores *pending = &t->g->bench->stores;
   if (any_is_between(t->lanes, words, pending->lowest, pending->highest)) return t->lanes;
@@ -148,117 +104,6 @@ static lane_set access_memory(const turn *t, bool stores) {
                                    : load_shared(t, words);
   if (!stores) make_certain(t, t->i.rd, t->lanes & ~others);
   return others;
-}
-
-// Messages
-
-/// The shard in which all these agents are, or NO_ADDRESS.
-CYTO_INLINE uint32_t common_shard(const turn *t, const uint32_t *ids) {
-  const uint32_t bits = t->g->home->shard_bits, index = ids[__builtin_ctzll(t->lanes)] >> bits;
-  return IN_ANY_LANE(t->lanes, v, vector_at(ids, v) >> bits != index) ? NO_ADDRESS : index;
-}
-
-/// Lists that grow by turns are too many for the processor to fetch ahead by itself.
-#define APPEND_AMONG_MANY(memory, list, item)                                       \
-  do {                                                                              \
-    if (!LIST_RESERVE(memory, list, (list).count + 1)) break;                       \
-    (list).items[(list).count++] = item;                                            \
-    __builtin_prefetch((char *)((list).items + (list).count) + 2L * CACHE_LINE, 1); \
-  } while (0)
-
-CYTO_INLINE void seal_envelopes(const turn *t, envelope *restrict sealed) {
-  const uint32_t origin = make_origin(message_kind(t->i.operation), t->g->first_id);
-  const uint32_t *recipients = t->rd, *values = t->rs, *effects = t->g->slices->effects;
-  const uint32_t *doubts = doubts_of(t->g->agents, t->i.rs), bits = t->g->home->shard_bits;
-  for (uint32_t lane = 0; lane < LANES; lane++)
-    sealed[lane] = (envelope){address_of(recipients[lane], bits, effects[lane]),
-                              {origin + lane, {values[lane], doubts[lane]}}};
-}
-
-static lane_set send_letters(const turn *t) {
-  world *w = t->g->home;
-  uint32_t *outstanding = &t->part->agents.outstanding[t->first_place];
-  const bool some_cannot = IN_ANY_LANE(t->lanes, v,
-                                       (vector_at(t->rd, v) >= w->parameters.agents) |
-                                           (vector_at(outstanding, v) == w->parameters.credit));
-  if (some_cannot || !has_room_in_outboxes(t)) return t->lanes;
-
-  const uint32_t bits = w->shard_bits, index = common_shard(t, t->rd), *recipients = t->rd;
-  route *routes = t->part->routes;
-  envelope_list *mail = index == NO_ADDRESS ? nullptr : &routes[index].mail;
-  if (mail && LIST_RESERVE(&w->memory, *mail, mail->count + LANES)) {
-    envelope *sealed = mail->items + mail->count, *next = sealed;
-    seal_envelopes(t, sealed);
-    prefetch_row(sealed + 2L * LANES, sizeof *sealed);
-    FOR_EACH_BIT(lane, ~t->lanes ? t->lanes : 0) *next++ = sealed[lane];
-    mail->count += count_lanes(t->lanes);
-  } else {
-    alignas(CACHE_LINE) envelope sealed[LANES];
-    seal_envelopes(t, sealed);
-    FOR_EACH_BIT(lane, t->lanes) {
-      mail = &routes[recipients[lane] >> bits].mail;
-      APPEND_AMONG_MANY(&w->memory, *mail, sealed[lane]);
-    }
-  }
-  add_to_lanes(outstanding, t->lanes, 1);
-  count_effect(t);
-  return 0;
-}
-
-/// The row of mail heads if each lane's oldest message, if any, could be put in its mailbox; or nullptr.
-static uint32_t *open_mailboxes(const turn *t) {
-  uint32_t *heads = &t->part->agents.mail_head[t->first_place];
-  if (t->g->home->broadcasts) return nullptr;
-  if (t->part->sheaves_in_use == 0) return heads;
-  FOR_EACH_BIT(lane, t->lanes & lanes_equal_to(heads, QUEUED)) {
-    if (!refill_mailbox(t->part, t->first_place + lane)) return nullptr;
-  }
-  return heads;
-}
-
-static lane_set poll_mailboxes(const turn *t) {
-  const uint32_t *heads = open_mailboxes(t);
-  if (!heads) return t->lanes;
-  SET_LANES(t->rd, t->lanes, v, OF_ONE(kind_in, vector_at(heads, v)));
-  make_certain(t, t->i.rd, t->lanes);
-  return 0;
-}
-
-static void send_receipts(const turn *t, const uint32_t *senders) {
-  world *w = t->g->home;
-  route *routes = t->part->routes;
-  const uint32_t bits = w->shard_bits, index = common_shard(t, senders);
-  if (index != NO_ADDRESS &&
-      LIST_RESERVE(&w->memory, routes[index].receipts, routes[index].receipts.count + LANES)) {
-    uint32_t *restrict next = routes[index].receipts.items + routes[index].receipts.count;
-    prefetch_row(next + 4L * LANES, sizeof *next);
-    EACH_LANE(lane, t->lanes, *next++ = senders[lane]);
-    routes[index].receipts.count += count_lanes(t->lanes);
-  } else {
-    FOR_EACH_BIT(lane, t->lanes) {
-      id_list *receipts = &routes[senders[lane] >> bits].receipts;
-      APPEND_AMONG_MANY(&w->memory, *receipts, senders[lane]);
-    }
-  }
-}
-
-/// Leaves in `t` the lanes that had a letter.
-static lane_set take_letters(turn *t) {
-  uint32_t *heads = open_mailboxes(t);
-  if (!heads) return t->lanes;
-  const lane_set empty = t->lanes & lanes_equal_to(heads, 0);
-  t->g->slices->stopped.need_message |= empty;
-  t->lanes &= ~empty;
-  if (!t->lanes) return 0;
-
-  const uint32_t *values = &t->part->agents.mail_value[t->first_place];
-  SET_LANES(t->rs, t->lanes, v, OF_ONE(sender_in, vector_at(heads, v)));
-  send_receipts(t, t->rs);
-  SET_LANES(t->rd, t->lanes, v, vector_at(values, v));
-  SET_LANES(heads, t->lanes, v, vector_at(heads, v) & ~ORIGIN_MASK);
-  make_certain(t, t->i.rs, t->lanes);
-  make_certain(t, t->i.rd, t->lanes);
-  return 0;
 }
 
 // The rest

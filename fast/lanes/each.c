@@ -129,5 +129,6 @@ void fast_step_each_lane(gang *g, const stretch *code, lane_set lanes, lane_outc
 #define LOOP_ENTRY(number, NAME, form) [CYTO_##NAME] = each_##NAME,
   static lane_loop *const loops[CYTO_OPERATION_LIMIT] = {
       CYTO_OPCODES(LOOP_ENTRY) CYTO_SERVICES(LOOP_ENTRY) LOOP_ENTRY(0, INVALID, NONE)};
+  if (is_mail(code->then.operation)) give_up_volleys(g);
   loops[code->then.operation](g, code, lanes, went);
 }

@@ -74,6 +74,8 @@ typedef struct gang {
   uint64_t generation;    // one more whenever code may decode otherwise
   uint32_t effect_rounds; // instructions that made effects
   uint32_t used_columns;  // in the last run
+  uint32_t volley_count;  // held in the workbench
+  bool may_hold_volleys;
   bool may_leave_stragglers;
 
   // For stragglers, which run only arithmetic, in this loop and on these registers.
@@ -89,16 +91,26 @@ typedef struct gang {
 /// The registers that an instruction may name. A field that it lacks counts as R0.
 static inline uint32_t registers_of(cyto_instruction i) { return 1u << i.rd | 1u << i.rs; }
 
-CYTO_INLINE void prefetch_row(const void *start, size_t item_size) {
-  for (size_t at = 0; at < LANES * item_size; at += CACHE_LINE)
-    __builtin_prefetch((const char *)start + at, 1);
-}
-
 /// nullptr if memory ran out.
 gang *fast_make_gang(workbench *bench, uint32_t stretches);
 
 /// With fewer agents than this, lanes are not tried.
 static inline uint32_t fewest_lanes(const world *w) { return w->setup->eager ? 2 : 8; }
+
+// Volleys: see volleys.c.
+
+/// With fewer letters than this, envelopes are smaller.
+static inline uint32_t fewest_in_volley(const world *w) { return w->setup->eager ? 2 : 18; }
+/// Keeps the volley that has been written after those that are held, or returns false.
+bool fast_hold_volley(gang *g);
+void fast_post_volleys(gang *g);
+void fast_break_up_volleys(gang *g);
+
+/// Must come before a block sends mail in any other way.
+static inline void give_up_volleys(gang *g) {
+  g->may_hold_volleys = false;
+  if (g->volley_count) fast_break_up_volleys(g);
+}
 
 /// Where the lanes that tried an instruction went. The others have ended their slices.
 typedef struct lane_outcomes {

@@ -156,7 +156,7 @@ CYTO_INLINE uint32_t predicted_canonical_bits(float real) {
 // Letters
 
 #define LETTER_SENDER(k, NAME, d, a, b) \
-  REQUIRE(k, is_on_tray(m)) PUT(d, sender_in(m->mail.letters[m->mail.taken++].origin))
-#define LETTER_VALUE(k, NAME, d, a, b) PUT(d, m->mail.letters[m->mail.taken - 1].cell.value)
+  REQUIRE(k, is_on_tray(m)) PUT(d, sender_in(m->mail.origins[m->mail.taken++]))
+#define LETTER_VALUE(k, NAME, d, a, b) PUT(d, m->mail.values[m->mail.taken - 1])
 
 #endif

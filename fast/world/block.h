@@ -27,6 +27,11 @@ static inline lane_set first_lanes(uint32_t count) {
 }
 static inline uint32_t blocks_for(uint32_t agents) { return (agents + LANES - 1) / LANES; }
 
+CYTO_INLINE void prefetch_row(const void *start, size_t item_size) {
+  for (size_t at = 0; at < LANES * item_size; at += CACHE_LINE)
+    __builtin_prefetch((const char *)start + at, 1);
+}
+
 /// What an agent allocates on first use. An array that is nullptr, or the part past its capacity, is zero.
 typedef struct storage {
   uint32_t *memory;

@@ -72,7 +72,7 @@ bool fast_broadcast_is_oldest(const shard *s, uint32_t id) {
   if (head & ORIGIN_MASK) return false;
   const uint32_t oldest = s->agents.queues[place].first;
   return came_before(log_at(log, cursor_of(w, id)->position), stamp_at(s, oldest),
-                     sender_in(entry_at(s, oldest)->origin));
+                     sender_in(entry_at(s, oldest).origin));
 }
 
 const cyto_broadcast *fast_take_broadcast(world *w, uint32_t id) {

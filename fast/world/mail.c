@@ -3,14 +3,6 @@
 #include "fast/world/inbox.h"
 #include "fast/world/waiting.h"
 
-enum { ENVELOPES_AHEAD = 128 }; // are fetched early
-
-bool fast_grow_sheaves(shard *s) {
-  allocator *memory = &s->home->memory;
-  if (s->sheaves.count >> (32 - SLOT_BITS)) fast_refuse(memory, sizeof(sheaf));
-  return fast_grow_list(memory, &s->sheaves.any, sizeof(sheaf), s->sheaves.count + 2);
-}
-
 /// Delivers what does not simply go into an inbox. Returns false for what does.
 static bool deliver_otherwise(shard *s, size_t place, const letter *sent) {
   world *w = s->home;
@@ -32,63 +24,96 @@ static bool deliver_otherwise(shard *s, size_t place, const letter *sent) {
   return true;
 }
 
-static size_t place_of(const envelope *sent) { return sent->address >> OUTBOX_BITS; }
+// In these, `epoch` is 0 if the letters need no stamps.
 
-static bool is_energy(const envelope *sent) { return sent->content.origin <= SENDER_MASK; }
-
-static bool fill_a_sheaf(const envelope *sent, size_t place) {
-  UNROLLED for (size_t k = 0; k < SHEAF_LETTERS; k++) {
-    if (place_of(sent + k) != place || is_energy(sent + k)) return false;
-  }
+/// Puts a letter in an empty mailbox, or returns false if it cannot lie there.
+CYTO_INLINE bool put_in_mailbox(uint32_t *heads, uint32_t *values, const envelope *sent,
+                                uint64_t epoch) {
+  const size_t place = place_of(sent);
+  if (UNLIKELY(heads[place] | sent->content.cell.doubt || !is_letter(sent) || epoch)) return false;
+  heads[place] = sent->content.origin;
+  values[place] = sent->content.cell.value;
   return true;
 }
 
-/// While letters keep coming for an agent whose last sheaf is full, adds them a sheaf at a time.
-/// Returns the first that is left.
-static const envelope *add_whole_sheaves(shard *s, size_t place, const envelope *sent,
-                                         const envelope *end) {
-  queue *held = &s->agents.queues[place];
-  uint32_t last = held->end >> SLOT_BITS;
-  for (; end - sent >= SHEAF_LETTERS && fill_a_sheaf(sent, place); sent += SHEAF_LETTERS) {
-    __builtin_prefetch(sent + ENVELOPES_AHEAD);
-    __builtin_prefetch(sent + ENVELOPES_AHEAD + SHEAF_LETTERS / 2);
-    const uint32_t index = claim_sheaf(s);
-    if (!index) break;
-    sheaf *pool = s->sheaves.items;
-    UNROLLED for (size_t k = 0; k < SHEAF_LETTERS; k++) pool[index].letters[k] = sent[k].content;
-    pool[last].next = index;
-    last = index;
-  }
-  held->end = last << SLOT_BITS | SHEAF_LETTERS;
-  return sent;
+/// Takes any envelope but a volley's.
+CYTO_INLINE void put_in_queue(shard *s, const envelope *sent, uint64_t epoch) {
+  const size_t place = place_of(sent);
+  if (UNLIKELY(!is_letter(sent) || s->agents.mail_head[place] & UNUSUAL) &&
+      deliver_otherwise(s, place, &sent->content))
+    return;
+  const uint32_t outbox_index = sent->address & ((1u << OUTBOX_BITS) - 1);
+  enqueue(s, place, sent->content, epoch ? make_stamp(epoch, outbox_index) : NO_STAMP);
 }
 
-/// `epoch` is 0 if the letters need no stamps.
-CYTO_INLINE void deliver(shard *s, const envelope_list *mail, uint64_t epoch) {
+/// Puts a row of letters in consecutive mailboxes, or returns false unless all are empty.
+static bool fill_mailboxes(uint32_t *restrict heads, uint32_t *restrict values, uint32_t origin,
+                           const uint32_t *sent) {
+  uint32_t any = 0;
+  for (size_t lane = 0; lane < LANES; lane++) any |= heads[lane];
+  if (any) return false;
+  for (uint32_t lane = 0; lane < LANES; lane++) heads[lane] = origin + lane;
+  memcpy(values, sent, sizeof(row));
+  return true;
+}
+
+static lane_set lanes_in(const envelope *volley) {
+  return (lane_set)volley->content.cell.doubt << 32 | volley->content.cell.value;
+}
+
+/// The place of the recipient of one of its lanes.
+static size_t place_for(const envelope *volley, size_t lane) {
+  return place_of(volley) +
+         (volley->content.origin & TO_ONE ? 0 : lane - (size_t)__builtin_ctzll(lanes_in(volley)));
+}
+
+static void deliver_volley(shard *s, envelope volley, const uint32_t *sent, uint64_t epoch) {
   uint32_t *heads = s->agents.mail_head, *values = s->agents.mail_value;
-  for (const envelope *sent = mail->items, *end = sent + mail->count; sent < end; sent++) {
+  const uint32_t origin = volley.content.origin & ORIGIN_MASK;
+  const size_t place = place_of(&volley);
+  const bool is_plain = !~lanes_in(&volley) && !epoch;
+  if (is_plain && volley.content.origin & TO_ONE) {
+    if (!(heads[place] & UNUSUAL)) return fast_enqueue_volley(s, place, origin, sent);
+  } else if (is_plain && fill_mailboxes(heads + place, values + place, origin, sent)) {
+    return;
+  }
+  FOR_EACH_BIT(lane, lanes_in(&volley)) {
+    const uint32_t further = (uint32_t)(place_for(&volley, lane) - place) << OUTBOX_BITS;
+    const envelope one = {volley.address + further, {origin + (uint32_t)lane, {sent[lane], 0}}};
+    if (!put_in_mailbox(heads, values, &one, epoch)) put_in_queue(s, &one, epoch);
+  }
+}
+
+CYTO_INLINE void deliver(shard *s, const route *way, uint64_t epoch) {
+  uint32_t *heads = s->agents.mail_head, *values = s->agents.mail_value;
+  const uint32_t *volley_values = way->volley_values.items;
+  for (const envelope *sent = way->mail.items, *end = sent + way->mail.count; sent < end; sent++) {
     __builtin_prefetch(sent + ENVELOPES_AHEAD);
-    const size_t place = place_of(sent);
-    const letter *content = &sent->content;
-    if (LIKELY(!(heads[place] | content->cell.doubt) && !is_energy(sent) && !epoch)) {
-      heads[place] = content->origin;
-      values[place] = content->cell.value;
+    if (put_in_mailbox(heads, values, sent, epoch)) continue;
+    if (UNLIKELY(sent->content.origin & VOLLEY)) {
+      prefetch_row(volley_values + 4L * LANES, sizeof *volley_values);
+      deliver_volley(s, *sent, volley_values, epoch);
+      volley_values += LANES;
       continue;
     }
-    if (UNLIKELY(is_energy(sent) || heads[place] & UNUSUAL) && deliver_otherwise(s, place, content))
-      continue;
-    const uint32_t outbox_index = sent->address & ((1u << OUTBOX_BITS) - 1);
-    enqueue(s, place, *content, epoch ? make_stamp(epoch, outbox_index) : NO_STAMP);
-    if (UNLIKELY((s->agents.queues[place].end & SLOT_MASK) == SHEAF_LETTERS) && !epoch &&
+    put_in_queue(s, sent, epoch);
+    const size_t place = place_of(sent);
+    if (UNLIKELY(ends_sheaf(s->agents.queues[place].end)) && !epoch &&
         (heads[place] & (QUEUED | UNUSUAL)) == QUEUED)
-      sent = add_whole_sheaves(s, place, sent + 1, end) - 1;
+      sent = fast_enqueue_sheaves(s, place, sent + 1, end) - 1;
   }
+}
+
+static void wake_if_it_has_letters(shard *s, size_t place) {
+  if (s->agents.mail_head[place]) wake_listeners(s, place / LANES, 1ull << place % LANES);
 }
 
 static void wake_recipients(shard *s, const envelope_list *mail) {
-  for (const envelope *sent = mail->items; sent < mail->items + mail->count; sent++)
-    if (s->agents.mail_head[place_of(sent)])
-      wake_listeners(s, place_of(sent) / LANES, 1ull << place_of(sent) % LANES);
+  for (const envelope *sent = mail->items; sent < mail->items + mail->count; sent++) {
+    wake_if_it_has_letters(s, place_of(sent));
+    if ((sent->content.origin & (VOLLEY | TO_ONE)) == VOLLEY)
+      FOR_EACH_BIT(lane, lanes_in(sent)) wake_if_it_has_letters(s, place_for(sent, lane));
+  }
 }
 
 static void wake_all_with_letters(shard *s) {
@@ -108,16 +133,16 @@ static void prefetch_inboxes(const shard *s, bool with_queues) {
     __builtin_prefetch(&s->agents.queues[place], 1, 2);
 }
 
-static envelope_list *mail_from(const shard *s, uint32_t sender) {
+static route *route_from(const shard *s, uint32_t sender) {
   const world *w = s->home;
-  return &w->senders[sender][s - w->shards].mail;
+  return &w->senders[sender][s - w->shards];
 }
 
 void fast_deliver_mail(shard *s, worker *hands) {
   (void)hands;
   world *w = s->home;
   uint64_t count = 0;
-  for (uint32_t k = 0; k < w->sender_count; k++) count += mail_from(s, k)->count;
+  for (uint32_t k = 0; k < w->sender_count; k++) count += letters_on(route_from(s, k));
   if (count == 0) return;
   // With this much mail, a pass over all the agents costs less than one more over the mail.
   const bool is_dense = count * 16 > s->size;
@@ -126,16 +151,25 @@ void fast_deliver_mail(shard *s, worker *hands) {
   if (s->sheaves_in_use == 0) s->sheaves.count = s->first_free_sheaf = 0;
 
   for (uint32_t k = 0; k < w->sender_count; k++) {
-    envelope_list *mail = mail_from(s, k);
-    if (mail->count == 0) continue;
+    route *way = route_from(s, k);
+    if (way->mail.count == 0) continue;
     if (w->needs_stamps)
-      deliver(s, mail, w->epoch);
+      deliver(s, way, w->epoch);
     else
-      deliver(s, mail, 0);
-    if (!is_dense) wake_recipients(s, mail);
-    mail->count = 0;
+      deliver(s, way, 0);
+    if (!is_dense) wake_recipients(s, &way->mail);
+    way->mail.count = way->volley_values.count = 0;
   }
   if (is_dense) wake_all_with_letters(s);
+}
+
+/// The same as return_credit() for each of some neighbours.
+static void return_credits(shard *s, size_t first_place, uint32_t count) {
+  uint32_t *outstanding = &s->agents.outstanding[first_place];
+  for (size_t k = 0; k < count; k++) outstanding[k]--;
+  const size_t index = first_place / LANES, lane = first_place % LANES;
+  wake_senders(s, index, first_lanes(count) << lane);
+  if (lane + count > LANES) wake_senders(s, index + 1, first_lanes(count) >> (LANES - lane));
 }
 
 void fast_apply_receipts(shard *s, worker *hands) {
@@ -144,11 +178,15 @@ void fast_apply_receipts(shard *s, worker *hands) {
   uint32_t *outstanding = s->agents.outstanding;
   const uint32_t first = s->first, credit = w->parameters.credit;
   for (uint32_t k = 0; k < w->sender_count; k++) {
-    id_list *receipts = &w->senders[k][s - w->shards].receipts;
+    id_list *receipts = &route_from(s, k)->receipts;
     if (receipts->count == 0) continue;
-    for (const uint32_t *sender = receipts->items, *end = sender + receipts->count; sender < end;
-         sender++)
-      return_credit(s, outstanding, *sender - first, credit);
+    for (const uint32_t *next = receipts->items, *end = next + receipts->count; next < end;
+         next++) {
+      if (LIKELY(senders_in(*next) == 1))
+        return_credit(s, outstanding, *next - first, credit);
+      else
+        return_credits(s, sender_in(*next) - first, senders_in(*next));
+    }
     receipts->count = 0;
   }
 }

@@ -40,7 +40,11 @@ void fast_add_up_reports(const world *w, cyto_tick_report *report) {
 // Routes. Those of all this rank's shards to one shard elsewhere travel as one, in id order.
 
 static any_list *list_on(route *way, uint32_t kind) {
+  if (kind == VOLLEY_VALUES) return &way->volley_values.any;
   return kind == MAIL ? &way->mail.any : &way->receipts.any;
+}
+static uint32_t *count_of(shard *s, uint32_t kind) {
+  return kind == RECEIPTS ? &s->receipt_count : &s->mail_count;
 }
 static size_t item_size(uint32_t kind) {
   return kind == MAIL ? sizeof(envelope) : sizeof(uint32_t);
@@ -54,7 +58,7 @@ static void pack_routes_to(world *w, uint32_t rank, uint32_t kind) {
       if (list->count == 0) continue;
       fast_pack(&w->post, &w->post.out[rank], kind, index - first, list->items,
                 list->count * item_size(kind));
-      *(kind == MAIL ? &s->mail_count : &s->receipt_count) -= list->count;
+      *count_of(s, kind) -= list->count;
       list->count = 0;
     }
   }
@@ -62,7 +66,7 @@ static void pack_routes_to(world *w, uint32_t rank, uint32_t kind) {
 
 static void pack_routes(world *w, uint32_t kind) {
   uint32_t any = 0;
-  FOR_EACH_SHARD(s, w) any |= kind == MAIL ? s->mail_count : s->receipt_count;
+  FOR_EACH_SHARD(s, w) any |= *count_of(s, kind);
   for (uint32_t rank = 0; any && rank < w->ranks; rank++)
     if (rank != w->rank) pack_routes_to(w, rank, kind);
 }
@@ -70,7 +74,7 @@ static void pack_routes(world *w, uint32_t kind) {
 uint64_t fast_unpack_routes(world *w, uint32_t rank) {
   uint64_t total = 0;
   FOR_EACH_RECORD(record, &w->post.in[rank]) {
-    if (record->kind != MAIL && record->kind != RECEIPTS) continue;
+    if (record->kind != MAIL && record->kind != VOLLEY_VALUES && record->kind != RECEIPTS) continue;
     const uint32_t count = (uint32_t)(record->size / item_size(record->kind));
     *list_on(&routes_from(w, rank)[record->index], record->kind) =
         (any_list){items_of(record), count, count};
@@ -105,6 +109,7 @@ static void settle_group(world *w, group *members) {
 bool fast_run_first_round(world *w, const cyto_tick_report *report, bool quiet) {
   if (!quiet && !w->memory.failed) {
     pack_routes(w, MAIL);
+    pack_routes(w, VOLLEY_VALUES);
     fast_pack_effects(w);
     fast_announce_questions(w);
   }

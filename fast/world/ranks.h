@@ -8,11 +8,12 @@
 /// The kinds of record in a bundle.
 enum {
   // In the first round
-  MAIL,       // envelopes, for the rank's shard with the record's index
-  STORES,     // to all ranks
-  ATOMICS,    // to all ranks
-  POSTS,      // broadcasts, to the group's holders, and output, to rank 0
-  HOST_CALLS, // to rank 0
+  MAIL,          // envelopes, for the rank's shard with the record's index
+  VOLLEY_VALUES, // likewise
+  STORES,        // to all ranks
+  ATOMICS,       // to all ranks
+  POSTS,         // broadcasts, to the group's holders, and output, to rank 0
+  HOST_CALLS,    // to rank 0
   // In the second
   RECEIPTS, // as mail is
   HOST_RESULTS,

@@ -3,7 +3,7 @@
 #include "fast/world/ranks.h"
 
 // Costs in steps, or near enough to choose by.
-enum { SLICE_OVERHEAD = 16, LETTER_COST = 8, RECEIPT_COST = 2, WORTH_THREADS = 1 << 17 };
+enum { SLICE_OVERHEAD = 16, LETTER_COST = 8, RECEIPT_COST = 8, WORTH_THREADS = 1 << 17 };
 
 void fast_run_phase(world *w, phase *work, uint64_t cost) {
   if (w->worker_count > 1 && (cost >= WORTH_THREADS || w->setup->eager)) {

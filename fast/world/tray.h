@@ -5,14 +5,14 @@
 
 #include "fast/world/world.h"
 
-enum { TRAY_SHEAVES = 64 };
+enum { TRAY_LETTERS = 1024 };
 
 /// Whole sheaves from the front of a queue, but never its last. Their letters are certain and have no
 /// stamps, so they are older than every other message of the agent.
 typedef struct tray {
   uint32_t taken, count;
-  uint32_t sheaves[TRAY_SHEAVES];
-  letter letters[TRAY_SHEAVES * SHEAF_LETTERS];
+  uint32_t first_sheaf;
+  uint32_t origins[TRAY_LETTERS], values[TRAY_LETTERS];
 } tray;
 
 /// Replaces a tray whose letters have all been taken, with twice as many if it can. The agent's

@@ -50,10 +50,13 @@ static uint32_t show_letters(const world *w, uint32_t id, cyto_letter *shown) {
 
   const queue held = s->agents.queues[place];
   for (uint32_t position = held.first;; position = position_after(s, position)) {
-    const letter *entry = entry_at(s, position);
-    if (shown) shown[count] = show_letter(w, id, *entry, stamp_at(s, position));
+    const entry first = entry_at(s, position);
+    const uint64_t stamp = stamp_at(s, position);
+    if (first.origin & STAMPED) position = position_after(s, position);
+    if (first.origin & DOUBTED) position = position_after(s, position);
+    const cyto_cell cell = {first.value, first.origin & DOUBTED ? entry_at(s, position).value : 0};
+    if (shown) shown[count] = show_letter(w, id, (letter){first.origin, cell}, stamp);
     count++;
-    if (entry->origin & STAMPED) position = position_after(s, position);
     if (position + 1 == held.end) return count;
   }
 }

@@ -40,6 +40,12 @@ typedef struct envelope {
   letter content;
 } envelope;
 
+// A volley is the certain letters that a block's lanes send with one instruction, all to one agent or
+// each to the agent after the last lane's. It travels as one envelope and a row of values. That
+// envelope has the first letter's address, the lanes for a cell, and lane 0's origin with these flags.
+#define VOLLEY (1u << 31)
+#define TO_ONE (1u << 30)
+
 /// Any other effect on its way through the exchange.
 typedef struct parcel {
   effect what;
@@ -54,15 +60,49 @@ typedef LIST(uint32_t) id_list;
 /// What one shard hands another.
 typedef struct route {
   envelope_list mail;
-  id_list receipts; // senders whose message no inbox holds any more
+  id_list volley_values; // a row for each volley in `mail`
+  id_list receipts;      // see make_receipt()
 } route;
 
-/// Part of the queue of one inbox.
-enum { SHEAF_LETTERS = 5 };
+/// Or a few more.
+static inline uint32_t letters_on(const route *way) {
+  return way->mail.count + way->volley_values.count;
+}
+
+/// Says that no inbox holds any more a message of each of `count` agents, which are in one shard.
+static inline uint32_t make_receipt(uint32_t first_sender, uint32_t count) {
+  return (count - 1) << SENDER_BITS | first_sender;
+}
+static inline uint32_t senders_in(uint32_t receipt) { return (receipt >> SENDER_BITS) + 1; }
+enum { RECEIPT_SENDERS = 1 << (32 - SENDER_BITS) }; // at most
+
+/// A queued letter, or what does not fit in the entry before: see inbox.h.
+typedef struct entry {
+  uint32_t origin, value;
+} entry;
+
+enum { SHEAF_ENTRIES = 7, RUN_LETTERS = 2 * SHEAF_ENTRIES - 1 };
+
+/// Part of the queue of one inbox, in one cache line. The senders of a volley follow one another, so
+/// they need not be listed. Such a sheaf is a run, and is never added to.
 typedef struct sheaf {
-  letter letters[SHEAF_LETTERS];
-  uint32_t next; // in the queue, or among the free sheaves; 0 at the end
+  union {
+    entry entries[SHEAF_ENTRIES];
+    struct {
+      uint32_t run_values[RUN_LETTERS];
+      uint32_t run_length; // at least SHEAF_ENTRIES
+    };
+  };
+  uint32_t run_origin; // of a run's first letter; else 0
+  uint32_t next;       // in the queue, or among the free sheaves; 0 at the end
 } sheaf;
+static_assert(sizeof(sheaf) == CACHE_LINE);
+
+typedef struct sheaf_pool {
+  sheaf *items; // from the first cache line of `memory`; item 0 is unused
+  uint32_t count, capacity;
+  any_list memory;
+} sheaf_pool;
 
 /// With its sender, a message's stamp gives its place in an inbox: by tick, sender and program order.
 static inline uint64_t make_stamp(uint64_t epoch, uint32_t outbox_index) {
@@ -128,7 +168,7 @@ typedef struct shard {
   id_set runnable, listening, at_barrier; // by place, so a word is a block's lane_set
   uint32_t runnable_count;
 
-  LIST(sheaf) sheaves; // entry 0 is unused
+  sheaf_pool sheaves;
   uint32_t first_free_sheaf, sheaves_in_use;
 
   // Filled during a tick, and empty between ticks. Effects are in the order of their senders.
@@ -260,6 +300,7 @@ CYTO_INLINE void wake_listeners(shard *s, size_t block_index, lane_set lanes) {
 /// Wakes those of them that have deferred on sending.
 static inline void wake_senders(shard *s, size_t block_index, lane_set lanes) {
   lane_set *waiting = &s->agents.blocks[block_index].out_of_credit;
+  if (!(lanes & *waiting)) return;
   wake(s, block_index, lanes & *waiting);
   *waiting &= ~lanes;
 }
