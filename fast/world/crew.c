@@ -55,20 +55,21 @@ static void do_share(crew *team, uint32_t number) {
 
 /// In a virtual machine Linux often puts a woken thread beside its waker, since an idle processor
 /// looks busy there, and takes milliseconds to move it. This is advice, so it may fail.
-static void leave_processor(int busy) {
+static void move_off_processor(pthread_t thread) {
   cpu_set_t allowed, others;
-  if (sched_getcpu() != busy || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  if (pthread_getaffinity_np(thread, sizeof allowed, &allowed) != 0) return;
   others = allowed;
-  CPU_CLR(busy, &others);
-  if (sched_setaffinity(0, sizeof others, &others) == 0)
-    sched_setaffinity(0, sizeof allowed, &allowed);
+  CPU_CLR(sched_getcpu(), &others);
+  if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+    pthread_setaffinity_np(thread, sizeof allowed, &allowed);
 }
 
 static void *serve(void *argument) {
   helper *self = argument;
   crew *team = self->team;
   for (await(&self->go); !__atomic_load_n(&team->stopping, __ATOMIC_RELAXED); await(&self->go)) {
-    leave_processor(__atomic_load_n(&team->callers_processor, __ATOMIC_RELAXED));
+    if (sched_getcpu() == __atomic_load_n(&team->callers_processor, __ATOMIC_RELAXED))
+      move_off_processor(pthread_self());
     do_share(team, (uint32_t)(self - team->helpers) + 1);
   }
   return nullptr;
@@ -92,6 +93,7 @@ crew *fast_crew_start(world *w) {
     hired->team = team;
     sem_init(&hired->go, 0, 0);
     if (pthread_create(&hired->thread, nullptr, serve, hired) != 0) break;
+    move_off_processor(hired->thread);
   }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return team;

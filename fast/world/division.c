@@ -4,7 +4,7 @@ enum {
   FEWEST_SHARD_BITS = 4,
   BALANCING_BITS = 10, // smaller shards would cost more than the balance of threads gains
   CACHE_BITS = 16,     // larger ones have more mailboxes than a core's cache holds
-  SHARDS_A_THREAD = 8,
+  SHARDS_A_THREAD = 16,
   SHARDS_A_RANK = 8,
   ENOUGH_SHARDS = 64, // each has a route to every other
   FAIR_EXCESS = 32,   // a rank may have this fraction more agents than the mean
