@@ -53,7 +53,7 @@ static void measure(bench_workload work, const bench_options *options, column co
                     double best[COLUMNS]) {
   bench_population made = bench_prepare(work);
   for (column i = 0; i < COLUMNS; i++) best[i] = INFINITY;
-  for (unsigned run = 0; run < options->runs; run++) {
+  BENCH_EACH_RUN(options) {
     const bench_result baseline = bench_run_baseline(&made);
     for (column i = 0; i < count; i++)
       best[i] = fmin(best[i], time_column(i, &made, options->engine, &baseline));
@@ -90,10 +90,11 @@ static unsigned vector_bits_in_use(void) {
 }
 
 static void print_heading(const bench_options *options, column count) {
-  printf("Populations on engine %s: milliseconds to make the world and run it, best of %u.\n"
+  printf("Populations on engine %s: milliseconds to make the world and run it: the best of at "
+         "least %u runs and %u s.\n"
          "The baseline is scalar C, or for `programs` the engine ref.\nMeans are geometric, and "
          "leave out primes (memory) and fib (calls).\n",
-         options->engine, options->runs);
+         options->engine, options->runs, options->runs * BENCH_SECONDS_A_RUN);
   if (count > NO_LANES)
     printf("Lanes use %u-bit vectors. `no lanes` is 1 thread without them, and `vs` is the speed "
            "of 1 thread.\n",
@@ -124,7 +125,7 @@ static void measure_rows(const bench_options *options, column count, uint32_t ag
 }
 
 int main(int argc, char **argv) {
-  const bench_options options = bench_parse_options(argc, argv, 3, rows);
+  const bench_options options = bench_parse_options(argc, argv, 5, rows);
   const column count = strcmp(options.engine, "fast") == 0 ? COLUMNS : ONE_THREAD + 1;
   setlinebuf(stdout);
   print_heading(&options, count);
