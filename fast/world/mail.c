@@ -3,6 +3,8 @@
 #include "fast/world/inbox.h"
 #include "fast/world/waiting.h"
 
+enum { MAILBOXES_AHEAD = 32 }; // are fetched early
+
 /// Delivers what does not simply go into an inbox. Returns false for what does.
 static bool deliver_otherwise(shard *s, size_t place, const letter *sent) {
   world *w = s->home;
@@ -84,10 +86,40 @@ static void deliver_volley(shard *s, envelope volley, const uint32_t *sent, uint
   }
 }
 
+/// Delivers some of the certain letters that `sent` starts with, and returns the first that is left.
+/// Whether a mailbox is taken cannot be predicted, so one pass fills them with no branch on that. It
+/// leaves the other letters to a second, which can fetch their queues ahead. More than MAILBOXES_AHEAD
+/// envelopes must be left.
+static const envelope *scatter(shard *s, const envelope *sent, const envelope *end) {
+  enum { MOST = 256 };
+  uint32_t *restrict heads = s->agents.mail_head, *restrict values = s->agents.mail_value;
+  const envelope *others[MOST];
+  size_t count = 0;
+  end = end - sent > MOST + MAILBOXES_AHEAD ? sent + MOST : end - MAILBOXES_AHEAD;
+  for (; sent < end && is_letter(sent) && !sent->content.cell.doubt; sent++) {
+    __builtin_prefetch(sent + ENVELOPES_AHEAD);
+    __builtin_prefetch(&heads[place_of(sent + MAILBOXES_AHEAD)], 1);
+    __builtin_prefetch(&values[place_of(sent + MAILBOXES_AHEAD)], 1);
+    const size_t place = place_of(sent);
+    const uint32_t is_free = -(uint32_t)(heads[place] == 0);
+    heads[place] |= sent->content.origin & is_free;
+    values[place] ^= (values[place] ^ sent->content.cell.value) & is_free;
+    others[count] = sent;
+    count += !is_free;
+  }
+  for (size_t k = 0; k < count; k++) __builtin_prefetch(&s->agents.queues[place_of(others[k])], 1);
+  for (size_t k = 0; k < count; k++) put_in_queue(s, others[k], 0);
+  return sent;
+}
+
 CYTO_INLINE void deliver(shard *s, const route *way, uint64_t epoch) {
   uint32_t *heads = s->agents.mail_head, *values = s->agents.mail_value;
   const uint32_t *volley_values = way->volley_values.items;
   for (const envelope *sent = way->mail.items, *end = sent + way->mail.count; sent < end; sent++) {
+    // Letters that crowd to one agent are better added a sheaf at a time.
+    if (!epoch && end - sent > MAILBOXES_AHEAD && is_letter(sent) &&
+        place_of(sent) != place_of(sent + SHEAF_ENTRIES))
+      sent = scatter(s, sent, end);
     __builtin_prefetch(sent + ENVELOPES_AHEAD);
     if (put_in_mailbox(heads, values, sent, epoch)) continue;
     if (UNLIKELY(sent->content.origin & VOLLEY)) {
@@ -123,16 +155,6 @@ static void wake_all_with_letters(shard *s) {
   }
 }
 
-/// Mail may go to any place, and memory is read far faster in order.
-static void prefetch_inboxes(const shard *s, bool with_queues) {
-  for (size_t place = 0; place < s->size; place += CACHE_LINE / sizeof(uint32_t)) {
-    __builtin_prefetch(&s->agents.mail_head[place], 1, 2);
-    __builtin_prefetch(&s->agents.mail_value[place], 1, 2);
-  }
-  for (size_t place = 0; with_queues && place < s->size; place += CACHE_LINE / sizeof(queue))
-    __builtin_prefetch(&s->agents.queues[place], 1, 2);
-}
-
 static route *route_from(const shard *s, uint32_t sender) {
   const world *w = s->home;
   return &w->senders[sender][s - w->shards];
@@ -146,7 +168,6 @@ void fast_deliver_mail(shard *s, worker *hands) {
   if (count == 0) return;
   // With this much mail, a pass over all the agents costs less than one more over the mail.
   const bool is_dense = count * 16 > s->size;
-  if (is_dense) prefetch_inboxes(s, s->sheaves.count > s->size / 16);
   // Starting afresh makes the sheaves of one tick's letters neighbours again.
   if (s->sheaves_in_use == 0) s->sheaves.count = s->first_free_sheaf = 0;
 
