@@ -1,9 +1,7 @@
 // `cyto asm`, `cyto disasm`, help, and the handling of files.
 #include "tests/support.h"
 
-static test_result in_scratch(const char *command) {
-  return test_shell("cd \"$SCRATCH\" && %s", command);
-}
+static test_result in_scratch(const char *command) { return test_shell(IN_SCRATCH "%s", command); }
 
 static void expect_refusal(const char *command, const char *part) {
   const test_result result = in_scratch(command);

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define IN_SCRATCH "cd \"$SCRATCH\" && "
-
 /// Four agents pass random numbers round a ring for 20 ticks, and keep a sum on the stack.
 static const char ring[] = "SELF R1\nCINC R1\nAGENTS R2\nUMOD R1, R2\nMOVI R5, 20\nPUSH R0\n"
                            "loop: RAND R2\nTELL R1, R2\nLISTEN R3, R4\nPOP R0\nCADD R0, R3\n"

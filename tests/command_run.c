@@ -6,7 +6,7 @@
 
 static test_result run(const char *source, const char *options) {
   test_write_file("p.s", source);
-  return test_shell("cd \"$SCRATCH\" && cyto run p.s %s", options);
+  return test_shell(IN_SCRATCH "cyto run p.s %s", options);
 }
 
 static void expect_output(const char *source, const char *options, const char *output) {
@@ -81,8 +81,8 @@ Test(run, agents_take_turns_over_several_programs) {
 }
 
 Test(run, a_folder_stands_for_its_programs_in_the_order_of_their_names) {
-  cr_assert_eq(
-      test_shell("cd \"$SCRATCH\" && mkdir many none && printf '\\171\\0' > many/q.bin").status, 0);
+  cr_assert_eq(test_shell(IN_SCRATCH "mkdir many none && printf '\\171\\0' > many/q.bin").status,
+               0);
   test_write_file("many/p10.s", "MOVI R0, 10\nDEBUG R0");
   test_write_file("many/p2.asm", "MOVI R0, 2\nDEBUG R0");
   test_write_file("many/._p2.s", "not a program");
@@ -239,8 +239,8 @@ Test(run, an_interrupt_loses_no_output) {
   test_write_file("p.s", "MOVI R0, 'x'\nDEBUG R1\nPUTC R0\na: JMP a");
   // The signal is sent once the first line shows that the world is running.
   const test_result result =
-      test_shell("cd \"$SCRATCH\" && sh -c 'echo $$; exec env --default-signal=INT cyto run p.s "
-                 "--agents 2' | { read -r id; read -r first; kill -INT \"$id\"; cat; }");
+      test_shell(IN_SCRATCH "sh -c 'echo $$; exec env --default-signal=INT cyto run p.s "
+                            "--agents 2' | { read -r id; read -r first; kill -INT \"$id\"; cat; }");
   cr_expect_str_eq(result.output, "agent 1: 0\nx\nx");
   EXPECT_CONTAINS(result.errors, "interrupted");
 }

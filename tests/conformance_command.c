@@ -8,7 +8,7 @@ static const char one_case[] = "case one\n| MOVI R0, 1\nexpect R0=1\n";
 /// Runs the command in the test's folder, on a file with this text.
 static test_result conform(const char *text, const char *options) {
   test_write_file("my.vec", text);
-  return test_shell("cd \"$SCRATCH\" && cyto conform %s my.vec", options);
+  return test_shell(IN_SCRATCH "cyto conform %s my.vec", options);
 }
 
 /// Runs `one_case` through a script that stands in for another implementation.
@@ -144,8 +144,8 @@ Test(conform_command, trace_gives_the_program_and_the_steps_of_a_case_that_fails
 Test(conform_command, the_command_gets_a_file_and_the_stated_parameters_as_arguments) {
   test_write_file("vm", "od -An -tx1 \"$1\" > got; shift; echo \"$@\" >> got");
   test_write_file("my.vec", "case a\nwith seed=0x10 ticks=7\nbytes 16 01\nexpect R1=1");
-  const test_result result =
-      test_shell("cd \"$SCRATCH\" && export TMPDIR='a b; $(touch hit)' && mkdir \"$TMPDIR\" && "
+  const test_result result = test_shell(
+      IN_SCRATCH "export TMPDIR='a b; $(touch hit)' && mkdir \"$TMPDIR\" && "
                  "cyto conform --with 'sh vm' my.vec > /dev/null; cat got; ls -A \"$TMPDIR\"; "
                  "test ! -e hit");
   cr_expect_eq(result.status, 0);
@@ -188,9 +188,9 @@ Test(conform_command, a_command_may_finish_after_closing_its_output) {
 Test(conform_command, a_signal_ends_the_command_and_removes_its_file) {
   test_write_file("vm", "echo $$ > id; kill -TERM $PPID; exec sleep 60");
   test_write_file("my.vec", one_case);
-  const test_result result = test_shell(
-      "cd \"$SCRATCH\" && mkdir tmp && TMPDIR=tmp cyto conform --with 'exec sh vm' my.vec;"
-      "echo $?; ls -A tmp; test ! -e /proc/$(cat id)");
+  const test_result result =
+      test_shell(IN_SCRATCH "mkdir tmp && TMPDIR=tmp cyto conform --with 'exec sh vm' my.vec;"
+                            "echo $?; ls -A tmp; test ! -e /proc/$(cat id)");
   cr_expect_eq(result.status, 0);
   cr_expect_str_eq(result.output, "143\n");
 }

@@ -47,7 +47,7 @@ static char *repeat_command(const char *page, char *line, char **rest) {
       expected = test_format("%s%s\n", expected, line);
   }
   test_write_file(".input", input);
-  const char *output = test_shell("cd \"$SCRATCH\" && { %s\n} <.input 2>&1", command).output;
+  const char *output = test_shell(IN_SCRATCH "{ %s\n} <.input 2>&1", command).output;
   cr_expect(matches(output, expected), "%s: %s\nprinted:\n%.3000s", page, command, output);
   return line;
 }

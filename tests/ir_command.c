@@ -1,8 +1,6 @@
 // `cyto run` on IR, and `cyto compile`.
 #include "tests/support.h"
 
-#define IN_SCRATCH(command) test_shell("cd \"$SCRATCH\" && " command)
-
 // Each agent tells agent 0 its number, and agent 0 prints the sum.
 static const char gather[] = "function void main()\n"
                              "start:\n"
@@ -41,12 +39,13 @@ Test(ir_command, a_gene_returns_to_its_caller_with_its_values_kept) {
                           "int slot = GENE_EXPR entry, 77\n PROTEIN_FOLD slot\n"
                           "int called = PROTEIN_FOLD slot\n int n = Load calls\n"
                           "DEBUG called\n DEBUG n\n DEBUG x\n Return");
-  cr_expect_str_eq(IN_SCRATCH("cyto run p.ir --set R0=9").output, "1\n2\n9\n");
+  cr_expect_str_eq(test_shell(IN_SCRATCH "cyto run p.ir --set R0=9").output, "1\n2\n9\n");
 }
 
 Test(ir_command, each_kind_of_output_leads_to_the_same_bytes) {
   test_write_file("p.ir", gather);
-  const test_result result = IN_SCRATCH(
+  const test_result result = test_shell(
+      IN_SCRATCH
       "cyto compile p.ir -o p.bin && cyto compile p.ir -o - --emit bin | cmp - p.bin && "
       "cyto compile p.ir -o - --emit asm | cyto asm - -o - | cmp - p.bin && "
       "cyto compile p.ir -o q.s && cyto asm q.s -o - | cmp - p.bin && "
@@ -59,7 +58,7 @@ Test(ir_command, each_kind_of_output_leads_to_the_same_bytes) {
 Test(ir_command, an_error_shows_its_place_and_leaves_the_output_alone) {
   test_write_file("p.ir", "function void main()\r\n  Jump out\r\n");
   const char *output = test_write_file("p.bin", "old");
-  const test_result result = IN_SCRATCH("cyto compile p.ir -o p.bin");
+  const test_result result = test_shell(IN_SCRATCH "cyto compile p.ir -o p.bin");
   cr_expect_eq(result.status, 2);
   cr_expect_str_eq(result.errors, "p.ir:2:8: error: 'out' is not defined\n"
                                   "    2 |   Jump out\n"
@@ -75,7 +74,7 @@ Test(ir_command, refuses_bad_usage) {
                                          {"p.s -o p.ir", "needs IR or a shader"},
                                          {"missing.ir -o p.bin", "missing.ir"}};
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-    const test_result result = test_shell("cd \"$SCRATCH\" && cyto compile %s", cases[i][0]);
+    const test_result result = test_shell(IN_SCRATCH "cyto compile %s", cases[i][0]);
     cr_expect_eq(result.status, 2, "%s", cases[i][0]);
     EXPECT_CONTAINS(result.errors, cases[i][1]);
   }
@@ -83,7 +82,7 @@ Test(ir_command, refuses_bad_usage) {
 
 Test(ir_command, a_fault_has_its_line) {
   test_write_file("p.ir", "function int main(int x)\n  int y = Div 1, x\n  Return y\n");
-  const test_result result = IN_SCRATCH("cyto run p.ir");
+  const test_result result = test_shell(IN_SCRATCH "cyto run p.ir");
   cr_expect_eq(result.status, 1);
   EXPECT_CONTAINS(result.errors, "p.ir:2:");
   EXPECT_CONTAINS(result.errors, "divide_by_zero");
@@ -92,9 +91,9 @@ Test(ir_command, a_fault_has_its_line) {
 Test(ir_command, a_run_gets_the_memory_that_its_program_needs) {
   test_write_file("p.ir", "global int a[100000]\nfunction void main(int i)\n"
                           "Store a, i, 7\n int x = Load a, 99999\n DEBUG x\n Return");
-  cr_expect_str_eq(IN_SCRATCH("cyto run p.ir --set R0=99999").output, "7\n");
-  const test_result result = IN_SCRATCH("cyto run p.ir --memory 512");
+  cr_expect_str_eq(test_shell(IN_SCRATCH "cyto run p.ir --set R0=99999").output, "7\n");
+  const test_result result = test_shell(IN_SCRATCH "cyto run p.ir --memory 512");
   cr_expect_eq(result.status, 2);
   EXPECT_CONTAINS(result.errors, "p.ir needs at least --memory 400384");
-  EXPECT_CONTAINS(IN_SCRATCH("cyto compile p.ir -o p.bin").errors, "--memory 400384");
+  EXPECT_CONTAINS(test_shell(IN_SCRATCH "cyto compile p.ir -o p.bin").errors, "--memory 400384");
 }

@@ -148,7 +148,7 @@ Test(assembler, floats_ignore_the_hosts_locale) {
   test_write_file("map", "<code_set_name> TINY\nCHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
   test_write_file("rules", "LC_NUMERIC\ndecimal_point \"<U002C>\"\nthousands_sep \"\"\n"
                            "grouping -1\nEND LC_NUMERIC\n");
-  test_shell("cd \"$SCRATCH\" && localedef -c -f ./map -i ./rules ./comma");
+  test_shell(IN_SCRATCH "localedef -c -f ./map -i ./rules ./comma");
   setenv("LOCPATH", test_path(""), true);
   cr_assert_not_null(setlocale(LC_NUMERIC, "comma"));
   cr_assert_eq(strtof("1.5", nullptr), 1);

@@ -6,7 +6,8 @@
 Test(library, the_header_stands_alone) {
   test_write_file("use.c", "#include <cyto.h>\nint main(void) { return !cyto_engine_name(0); }\n");
   const test_result compiled = test_shell(
-      "cd \"$SCRATCH\" && gcc -std=c11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only "
+      IN_SCRATCH
+      "gcc -std=c11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only "
       "-I\"$BUILD/include\" use.c && g++ -fsyntax-only -I\"$BUILD/include\" -x c++ use.c");
   cr_expect_eq(compiled.status, 0, "%s", compiled.errors);
 }

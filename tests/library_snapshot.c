@@ -227,8 +227,8 @@ Test(snapshot, streams_run_in_the_hosts_float_mode) {
 
 Test(snapshot, a_file_is_written_whole_or_left_alone) {
   cyto_world *world = busy_world(nullptr, 3), *loaded = nullptr;
-  test_shell("cd \"$SCRATCH\" && mkdir in && echo old > in/file && chmod 640 in/file && "
-             "ln -s file in/link");
+  test_shell(IN_SCRATCH "mkdir in && echo old > in/file && chmod 640 in/file && "
+                        "ln -s file in/link");
   struct rlimit limit;
   getrlimit(RLIMIT_FSIZE, &limit);
   signal(SIGXFSZ, SIG_IGN);

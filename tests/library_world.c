@@ -215,7 +215,7 @@ Test(library, a_world_that_outgrows_its_limit_fails_for_good) {
 }
 
 Test(library, available_memory_is_the_least_of_the_machine_and_its_cgroups) {
-  test_shell("cd \"$SCRATCH\" && mkdir -p proc/self sys/fs/cgroup/a/b sys/fs/cgroup/memory");
+  test_shell(IN_SCRATCH "mkdir -p proc/self sys/fs/cgroup/a/b sys/fs/cgroup/memory");
   const char *root = test_path("");
   test_write_file("proc/meminfo", "MemTotal: 900 kB\nMemAvailable:    100 kB\n");
   cr_expect_eq(host_available_memory(root), 102400);

@@ -31,7 +31,7 @@ static const char program[] = "EQU SLOT, 8\n"
 static test_result debug(const char *source, const char *options, const char *script) {
   test_write_file("p.s", source);
   test_write_file("script", script);
-  return test_shell("cd \"$SCRATCH\" && cyto debug p.s %s < script", options);
+  return test_shell(IN_SCRATCH "cyto debug p.s %s < script", options);
 }
 
 /// Checks what the last command of a script prints, but for the quoted source lines.
@@ -197,11 +197,10 @@ Test(debug, a_random_walk_stays_on_the_trace) {
 
 Test(debug, starts_from_a_snapshot_with_or_without_its_source) {
   test_write_file("p.s", program);
-  cr_assert_eq(test_shell("cd \"$SCRATCH\" && cyto run p.s --agents 4 --ticks 1 --save s").status,
-               0);
+  cr_assert_eq(test_shell(IN_SCRATCH "cyto run p.s --agents 4 --ticks 1 --save s").status, 0);
   expect_in(program, "--snapshot s", "break add\ncontinue", "back 99",
             "back at the start\ntick 1, agent 0, step 3, pc 11: LISTEN R3, R4\n");
-  EXPECT_CONTAINS(test_shell("cd \"$SCRATCH\" && echo list | cyto debug --snapshot s").output,
+  EXPECT_CONTAINS(test_shell(IN_SCRATCH "echo list | cyto debug --snapshot s").output,
                   "=>    11  LISTEN R3, R4\n      14  CALL to 27\n");
 }
 
@@ -247,8 +246,8 @@ Test(debug, a_mistake_ends_a_script_with_its_line) {
 
 Test(debug, at_a_terminal_it_prompts_outlives_mistakes_and_repeats_on_an_empty_line) {
   test_write_file("p.s", program);
-  const test_result result = test_shell("cd \"$SCRATCH\" && printf 'jump\\nstep\\n\\nquit\\n' | "
-                                        "script -qec 'cyto debug p.s' /dev/null");
+  const test_result result = test_shell(IN_SCRATCH "printf 'jump\\nstep\\n\\nquit\\n' | "
+                                                   "script -qec 'cyto debug p.s' /dev/null");
   cr_expect_eq(result.status, 0);
   EXPECT_CONTAINS(result.output, "(cyto) there is no command 'jump'");
   EXPECT_CONTAINS(result.output, "(cyto) tick 0, agent 0, step 2, ");

@@ -8,7 +8,7 @@
 
 static test_result run(const char *source, const char *options) {
   test_write_file("p.s", source);
-  return test_shell("cd \"$SCRATCH\" && cyto run %s", options);
+  return test_shell(IN_SCRATCH "cyto run %s", options);
 }
 
 static void expect_output(const char *source, const char *options, const char *output) {
@@ -199,8 +199,8 @@ Test(exports, progress_goes_to_standard_error_only_if_asked_for_or_on_a_terminal
   EXPECT_CONTAINS(result.errors, " million steps/s, 0 s left\n");
   cr_expect_null(strstr(result.output, "living"));
   cr_expect_str_empty(run(spin, "p.s --ticks 5000").errors);
-  const test_result shown = test_shell(
-      "cd \"$SCRATCH\" && script -qec 'cyto run p.s --ticks 5000 --progress 1e-9' /dev/null");
+  const test_result shown =
+      test_shell(IN_SCRATCH "script -qec 'cyto run p.s --ticks 5000 --progress 1e-9' /dev/null");
   EXPECT_CONTAINS(shown.output, " 0 s left\033[K\r\033[Kreached the tick limit");
 }
 

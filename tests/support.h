@@ -40,6 +40,9 @@ typedef struct test_result {
 /// $BUILD is the build folder, and $SCRATCH is the test's own folder.
 [[gnu::format(printf, 1, 2)]] test_result test_shell(const char *format, ...);
 
+/// Starts such a line, to run it in the test's own folder.
+#define IN_SCRATCH "cd \"$SCRATCH\" && "
+
 #define EXPECT_CONTAINS(text, part) test_expect_contains(text, part, __FILE__, __LINE__)
 void test_expect_contains(const char *text, const char *part, const char *file, int line);
 
