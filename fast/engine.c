@@ -96,7 +96,8 @@ static void free_shard(const world *w, shard *s) {
   }
   for (uint32_t index = 0; index < blocks_for(s->size); index++)
     fast_free_block(&s->agents.blocks[index]);
-  void *arrays[] = {s->routes,         s->runnable.bits, s->sheaves.memory.items, s->posts.items,
+  fast_free_pool(&s->sheaves);
+  void *arrays[] = {s->routes,         s->runnable.bits, s->posts.items,
                     s->requests.items, s->changes.items, s->answered.items};
   for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++) free(arrays[k]);
 }

@@ -148,7 +148,7 @@ static void run_block(shard *s, worker *hands, size_t first_place) {
   slices->part = s;
   slices->first_place = first_place;
   slices->lanes = slices->unfinished = s->runnable.bits[first_place / LANES];
-  if (s->sheaves_in_use * LANES > s->size && are_many(slices->lanes))
+  if (s->sheaves.in_use * LANES > s->size && are_many(slices->lanes))
     prefetch_queues(s, first_place);
   advance(hands, slices);
   if (!bench->blocks->stragglers) finish_batch(hands);

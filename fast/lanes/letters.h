@@ -95,7 +95,7 @@ static lane_set send_letters(const turn *t) {
 static uint32_t *open_mailboxes(const turn *t) {
   uint32_t *heads = &t->part->agents.mail_head[t->first_place];
   if (t->g->home->broadcasts) return nullptr;
-  if (t->part->sheaves_in_use == 0) return heads;
+  if (t->part->sheaves.in_use == 0) return heads;
   FOR_EACH_BIT(lane, t->lanes & lanes_equal_to(heads, QUEUED)) {
     if (!refill_mailbox(t->part, t->first_place + lane)) return nullptr;
   }

@@ -1,23 +1,7 @@
-// The pool of sheaves, and the ways to fill a long queue a sheaf at a time.
+// The ways to fill a long queue a sheaf at a time.
 #include "fast/world/inbox.h"
 
 #include "fast/lanes/rows.h"
-
-bool fast_grow_sheaves(shard *s) {
-  allocator *memory = &s->home->memory;
-  sheaf_pool *pool = &s->sheaves;
-  if (pool->memory.capacity >> (32 - SLOT_BITS)) {
-    fast_refuse(memory, sizeof(sheaf));
-    return false;
-  }
-  const size_t offset = (uintptr_t)pool->items - (uintptr_t)pool->memory.items;
-  if (!fast_grow_list(memory, &pool->memory, sizeof(sheaf), pool->count + 3)) return false;
-  const char *moved = (char *)pool->memory.items + offset;
-  pool->items = next_cache_line(pool->memory.items);
-  pool->capacity = pool->memory.capacity - 1;
-  if (moved != (char *)pool->items) memmove(pool->items, moved, pool->count * sizeof(sheaf));
-  return true;
-}
 
 static bool fill_a_sheaf(const envelope *sent, size_t place) {
   UNROLLED for (size_t k = 0; k < SHEAF_ENTRIES; k++) {
@@ -30,11 +14,11 @@ static bool fill_a_sheaf(const envelope *sent, size_t place) {
 /// Puts a new sheaf after a queue's last, which is full, and counts `slots` of it as used. nullptr if
 /// memory ran out.
 CYTO_INLINE sheaf *extend_queue(shard *s, uint32_t *end, uint32_t slots) {
-  const uint32_t index = claim_sheaf(s);
+  const uint32_t index = claim_sheaf(&s->home->memory, &s->sheaves);
   if (!index) return nullptr;
   sheaf_at(s, *end)->next = index;
   *end = index << SLOT_BITS | slots;
-  return &s->sheaves.items[index];
+  return sheaf_at(s, *end);
 }
 
 const envelope *fast_enqueue_sheaves(shard *s, size_t place, const envelope *sent,

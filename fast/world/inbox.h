@@ -15,10 +15,10 @@
 enum { NO_STAMP = 0 };
 
 // A position in a queue is a sheaf's index and then a slot. Only its end may be past a sheaf's last.
-enum { SLOT_BITS = 4, SLOT_MASK = (1 << SLOT_BITS) - 1 };
+enum { SLOT_BITS = 32 - SHEAF_INDEX_BITS, SLOT_MASK = (1 << SLOT_BITS) - 1 };
 
 CYTO_INLINE sheaf *sheaf_at(const shard *s, uint32_t position) {
-  return &s->sheaves.items[position >> SLOT_BITS];
+  return sheaf_in(&s->sheaves, position >> SLOT_BITS);
 }
 
 CYTO_INLINE uint32_t slots_in(const sheaf *some) {
@@ -66,31 +66,13 @@ CYTO_INLINE bool is_letter(const envelope *sent) {
   return sent->content.origin - (SENDER_MASK + 1) < ORIGIN_MASK - SENDER_MASK;
 }
 
-bool fast_grow_sheaves(shard *s);
-
-/// 0 if memory ran out.
-CYTO_INLINE uint32_t claim_sheaf(shard *s) {
-  uint32_t index = s->first_free_sheaf;
-  if (index) {
-    s->first_free_sheaf = s->sheaves.items[index].next;
-    __builtin_prefetch(&s->sheaves.items[s->first_free_sheaf], 1);
-  } else {
-    index = s->sheaves.count ? s->sheaves.count : 1;
-    if (UNLIKELY(index >= s->sheaves.capacity) && !fast_grow_sheaves(s)) return 0;
-    s->sheaves.count = index + 1;
-    __builtin_prefetch(s->sheaves.items + index + 32, 1);
-  }
-  s->sheaves_in_use++;
-  return index;
-}
-
 CYTO_INLINE bool ends_sheaf(uint32_t end) { return (end & SLOT_MASK) >= SHEAF_ENTRIES; }
 
 CYTO_INLINE void append_entry(shard *s, size_t place, entry added) {
   queue *held = &s->agents.queues[place];
   uint32_t *head = &s->agents.mail_head[place], end = *head & QUEUED ? held->end : SHEAF_ENTRIES;
   if (ends_sheaf(end)) {
-    const uint32_t index = claim_sheaf(s);
+    const uint32_t index = claim_sheaf(&s->home->memory, &s->sheaves);
     if (UNLIKELY(!index)) return;
     if (*head & QUEUED)
       sheaf_at(s, end)->next = index;
@@ -138,13 +120,6 @@ CYTO_INLINE uint32_t oldest_letter_kind(const shard *s, size_t place) {
   return kind;
 }
 
-/// Frees a chain of `count` sheaves.
-CYTO_INLINE void free_sheaves(shard *s, uint32_t first, uint32_t last, uint32_t count) {
-  s->sheaves.items[last].next = s->first_free_sheaf;
-  s->first_free_sheaf = first;
-  s->sheaves_in_use -= count;
-}
-
 CYTO_INLINE void drop_entry(shard *s, size_t place) {
   queue *held = &s->agents.queues[place];
   const uint32_t first = held->first++;
@@ -154,7 +129,7 @@ CYTO_INLINE void drop_entry(shard *s, size_t place) {
     held->first = position_after(s, first);
   else
     return;
-  free_sheaves(s, first >> SLOT_BITS, first >> SLOT_BITS, 1);
+  free_sheaves(&s->sheaves, first >> SLOT_BITS, first >> SLOT_BITS, 1);
 }
 
 /// Moves the first letter of a queue into the empty mailbox, or returns false if it cannot lie there.

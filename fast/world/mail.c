@@ -168,8 +168,7 @@ void fast_deliver_mail(shard *s, worker *hands) {
   if (count == 0) return;
   // With this much mail, a pass over all the agents costs less than one more over the mail.
   const bool is_dense = count * 16 > s->size;
-  // Starting afresh makes the sheaves of one tick's letters neighbours again.
-  if (s->sheaves_in_use == 0) s->sheaves.count = s->first_free_sheaf = 0;
+  restart_if_unused(&s->sheaves);
 
   for (uint32_t k = 0; k < w->sender_count; k++) {
     route *way = route_from(s, k);

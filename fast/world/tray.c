@@ -18,17 +18,19 @@ static void send_receipts(shard *s, const sheaf *some, uint32_t count) {
 }
 
 void fast_empty_tray(tray *held, shard *s, size_t place) {
-  const sheaf *pool = s->sheaves.items;
+  const sheaf_pool *pool = &s->sheaves;
   uint32_t index = held->first_sheaf, last_read = 0, read = 0, slot = held->taken;
-  for (; slot && slot >= slots_in(&pool[index]); index = pool[index].next) {
-    send_receipts(s, &pool[index], slots_in(&pool[index]));
-    slot -= slots_in(&pool[index]);
+  while (slot) {
+    const sheaf *some = sheaf_in(pool, index);
+    send_receipts(s, some, value_CMIN(slot, slots_in(some)));
+    if (slot < slots_in(some)) break;
+    slot -= slots_in(some);
     last_read = index;
+    index = some->next;
     read++;
   }
-  if (slot) send_receipts(s, &pool[index], slot);
   if (held->taken < held->count) s->agents.queues[place].first = index << SLOT_BITS | slot;
-  if (read) free_sheaves(s, held->first_sheaf, last_read, read);
+  if (read) free_sheaves(&s->sheaves, held->first_sheaf, last_read, read);
   held->taken = held->count = 0;
 }
 
@@ -51,13 +53,15 @@ void fast_fill_tray(tray *held, shard *s, size_t place) {
   const uint32_t wanted = value_CMIN(2 * held->count + 1, TRAY_LETTERS - RUN_LETTERS);
   fast_empty_tray(held, s, place);
   queue *rest = &s->agents.queues[place];
-  const sheaf *pool = s->sheaves.items;
+  const sheaf_pool *pool = &s->sheaves;
   const uint32_t last = rest->end >> SLOT_BITS;
   uint32_t index = held->first_sheaf = rest->first >> SLOT_BITS, count = 0;
-  for (; count < wanted && index != last; index = pool[index].next) {
-    __builtin_prefetch(&pool[index] + SHEAVES_AHEAD); // a long queue is mostly in order
-    if (!unpack(&pool[index], held->origins + count, held->values + count)) break;
-    count += slots_in(&pool[index]);
+  while (count < wanted && index != last) {
+    const sheaf *some = sheaf_in(pool, index);
+    __builtin_prefetch(some + SHEAVES_AHEAD); // a long queue is mostly in order
+    if (!unpack(some, held->origins + count, held->values + count)) break;
+    count += slots_in(some);
+    index = some->next;
   }
   rest->first = index << SLOT_BITS;
   held->count = count;

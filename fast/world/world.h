@@ -9,6 +9,7 @@
 #include "fast/world/courier.h"
 #include "fast/world/division.h"
 #include "fast/world/id_set.h"
+#include "fast/world/sheaves.h"
 #include "fast/world/worker.h"
 
 enum {
@@ -76,34 +77,6 @@ static inline uint32_t make_receipt(uint32_t first_sender, uint32_t count) {
 static inline uint32_t senders_in(uint32_t receipt) { return (receipt >> SENDER_BITS) + 1; }
 enum { RECEIPT_SENDERS = 1 << (32 - SENDER_BITS) }; // at most
 
-/// A queued letter, or what does not fit in the entry before: see inbox.h.
-typedef struct entry {
-  uint32_t origin, value;
-} entry;
-
-enum { SHEAF_ENTRIES = 7, RUN_LETTERS = 2 * SHEAF_ENTRIES - 1 };
-
-/// Part of the queue of one inbox, in one cache line. The senders of a volley follow one another, so
-/// they need not be listed. Such a sheaf is a run, and is never added to.
-typedef struct sheaf {
-  union {
-    entry entries[SHEAF_ENTRIES];
-    struct {
-      uint32_t run_values[RUN_LETTERS];
-      uint32_t run_length; // at least SHEAF_ENTRIES
-    };
-  };
-  uint32_t run_origin; // of a run's first letter; else 0
-  uint32_t next;       // in the queue, or among the free sheaves; 0 at the end
-} sheaf;
-static_assert(sizeof(sheaf) == CACHE_LINE);
-
-typedef struct sheaf_pool {
-  sheaf *items; // from the first cache line of `memory`; item 0 is unused
-  uint32_t count, capacity;
-  any_list memory;
-} sheaf_pool;
-
 /// With its sender, a message's stamp gives its place in an inbox: by tick, sender and program order.
 static inline uint64_t make_stamp(uint64_t epoch, uint32_t outbox_index) {
   return epoch << OUTBOX_BITS | outbox_index;
@@ -169,7 +142,6 @@ typedef struct shard {
   uint32_t runnable_count;
 
   sheaf_pool sheaves;
-  uint32_t first_free_sheaf, sheaves_in_use;
 
   // Filled during a tick, and empty between ticks. Effects are in the order of their senders.
   route *routes;        // one for each shard of the whole world

@@ -22,11 +22,10 @@ bool bench_is_chosen(const bench_options *options, const char *row);
 /// Milliseconds on a steady clock.
 double bench_now(void);
 
-/// For rows whose runs may be so short that a few could all fall in one busy spell of the machine.
-enum { BENCH_SECONDS_A_RUN = 2 };
-#define BENCH_EACH_RUN(options)                                                                \
-  for (double runs_ = (options)->runs, end_ = bench_now() + 1e3 * BENCH_SECONDS_A_RUN * runs_; \
-       runs_ > 0 || bench_now() < end_; runs_--)
+/// Repeats what follows for a while, and does it at least once. A few short runs could all fall in one
+/// busy spell of a shared machine.
+enum { BENCH_WHILE_MS = 500 };
+#define BENCH_FOR_A_WHILE for (double end_ = bench_now() + BENCH_WHILE_MS; bench_now() < end_;)
 
 enum { BENCH_CELL = 10 }; // the width of a column
 

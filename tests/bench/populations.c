@@ -41,7 +41,7 @@ static double time_wasm3(const bench_workload *work, const bench_result *baselin
 
 static double time_column(column which, const bench_population *made, const char *engine,
                           const bench_result *baseline) {
-  if (which == BASELINE) return baseline->milliseconds;
+  if (which == BASELINE) return bench_run_baseline(made).milliseconds;
   if (which == WASM3) return time_wasm3(&made->work, baseline);
   const bench_setting setting = {engine, settings[which].threads, settings[which].vector_bits};
   const bench_result run = bench_run_world(made, setting);
@@ -53,10 +53,10 @@ static void measure(bench_workload work, const bench_options *options, column co
                     double best[COLUMNS]) {
   bench_population made = bench_prepare(work);
   for (column i = 0; i < COLUMNS; i++) best[i] = INFINITY;
-  BENCH_EACH_RUN(options) {
-    const bench_result baseline = bench_run_baseline(&made);
+  const bench_result baseline = bench_run_baseline(&made);
+  for (unsigned run = 0; run < options->runs; run++) {
     for (column i = 0; i < count; i++)
-      best[i] = fmin(best[i], time_column(i, &made, options->engine, &baseline));
+      BENCH_FOR_A_WHILE best[i] = fmin(best[i], time_column(i, &made, options->engine, &baseline));
   }
   bench_release(&made);
 }
@@ -90,11 +90,11 @@ static unsigned vector_bits_in_use(void) {
 }
 
 static void print_heading(const bench_options *options, column count) {
-  printf("Populations on engine %s: milliseconds to make the world and run it: the best of at "
-         "least %u runs and %u s.\n"
+  printf("Populations on engine %s: milliseconds to make the world and run it.\n"
+         "Each is the best in %u rounds, which repeat it for %d ms.\n"
          "The baseline is scalar C, or for `programs` the engine ref.\nMeans are geometric, and "
          "leave out primes (memory) and fib (calls).\n",
-         options->engine, options->runs, options->runs * BENCH_SECONDS_A_RUN);
+         options->engine, options->runs, BENCH_WHILE_MS);
   if (count > NO_LANES)
     printf("Lanes use %u-bit vectors. `no lanes` is 1 thread without them, and `vs` is the speed "
            "of 1 thread.\n",

@@ -50,13 +50,13 @@ static void print_growth(const double figures[SIZES]) {
 static void measure_world(const char *name, const bench_options *options) {
   bench_workload work = bench_find_workload(name);
   double milliseconds[SIZES] = {INFINITY, INFINITY}, megabytes[SIZES] = {};
-  BENCH_EACH_RUN(options)
-  for (size_t i = 0; i < SIZES; i++) {
-    work.agents = agent_counts[i];
-    const bench_result result = run_apart(work, options->engine);
-    milliseconds[i] = fmin(milliseconds[i], result.milliseconds);
-    megabytes[i] = fmax(megabytes[i], result.bytes / 1e6);
-  }
+  for (unsigned run = 0; run < options->runs; run++)
+    for (size_t i = 0; i < SIZES; i++) BENCH_FOR_A_WHILE {
+        work.agents = agent_counts[i];
+        const bench_result result = run_apart(work, options->engine);
+        milliseconds[i] = fmin(milliseconds[i], result.milliseconds);
+        megabytes[i] = fmax(megabytes[i], result.bytes / 1e6);
+      }
   printf("%-8s", name);
   print_growth(milliseconds);
   print_growth(megabytes);
@@ -84,11 +84,10 @@ static void measure_start(const bench_options *options) {
 static void print_heading(const bench_options *options) {
   static const char *const names[] = {"ms",      "10x: ms", "growth", "MB",
                                       "10x: MB", "growth",  "B/agent"};
-  printf("%u agents and ten times as many, on engine %s with 1 thread: the best time of at least "
-         "%u runs and %u s, and "
+  printf("%u agents and ten times as many, on engine %s with 1 thread: the best time in %u rounds, "
+         "and "
          "peak memory.\n\n%-8s",
-         agent_counts[FEW], options->engine, options->runs, options->runs * BENCH_SECONDS_A_RUN,
-         "work");
+         agent_counts[FEW], options->engine, options->runs, "work");
   for (size_t i = 0; i < BENCH_COUNT(names); i++) bench_print_text(names[i]);
   putchar('\n');
 }
