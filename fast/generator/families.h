@@ -62,7 +62,7 @@ static const pattern families[][LONGEST_FUSION] = {
     // Two operations on one register, and on two.
     {{COMMON, "xxs"}, {COMMON, "xxs"}},
     {{"CMUL SHL SHR AND", "xxs"}, {COMBINE, "xxy"}},
-    {{"CADD CSUB CMUL XOR", "xxy"}, {"CADD AND SHL SHR", "xxs"}},
+    {{"CADD CSUB CMUL XOR", "xxy"}, {"CADD CMUL AND SHL SHR", "xxs"}},
     {{"CADD SHR AND", "xys"}, {"CADD AND SHL", "xxs"}},
     {{"CADD", "xxy"}, {"CADD", "zzs"}},
     {{"CMUL", "xxy"}, {"CADD", "zzx"}},

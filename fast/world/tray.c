@@ -5,16 +5,25 @@
 
 enum { SHEAVES_AHEAD = TRAY_LETTERS / RUN_LETTERS }; // are fetched early
 
+/// Widens the last receipt if it can, since each takes about as long to apply.
+static void send_receipt_for_run(shard *s, uint32_t first, uint32_t count) {
+  id_list *receipts = &s->routes[first >> s->home->shard_bits].receipts;
+  if (receipts->count) {
+    uint32_t *last = &receipts->items[receipts->count - 1];
+    if (sender_in(*last) + senders_in(*last) == first &&
+        senders_in(*last) + count <= RECEIPT_SENDERS) {
+      *last = make_receipt(sender_in(*last), senders_in(*last) + count);
+      return;
+    }
+  }
+  LIST_APPEND(&s->home->memory, *receipts, make_receipt(first, count));
+}
+
 /// For the first `count` letters of a sheaf.
 static void send_receipts(shard *s, const sheaf *some, uint32_t count) {
-  world *w = s->home;
-  if (some->run_origin) {
-    const uint32_t first = sender_in(some->run_origin);
-    LIST_APPEND(&w->memory, s->routes[first >> w->shard_bits].receipts, make_receipt(first, count));
-    return;
-  }
+  if (some->run_origin) return send_receipt_for_run(s, sender_in(some->run_origin), count);
   for (size_t k = 0; k < count; k++)
-    send_receipt(w, s->routes, w->shard_bits, sender_in(some->entries[k].origin));
+    send_receipt(s->home, s->routes, s->home->shard_bits, sender_in(some->entries[k].origin));
 }
 
 void fast_empty_tray(tray *held, shard *s, size_t place) {

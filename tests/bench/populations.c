@@ -17,19 +17,18 @@ static const char *const mean_names[BENCH_KINDS] = {[BENCH_COMPUTING] = "the com
 
 enum { NO_VECTORS = 32 };
 
-// Other engines have no threads or lanes, so they get only the first two columns.
-typedef enum { BASELINE, ONE_THREAD, TWO_THREADS, NO_LANES, WASM3, COLUMNS } column;
+// Other engines have no lanes, so they get only the first two columns.
+typedef enum { BASELINE, ONE_THREAD, NO_LANES, WASM3, COLUMNS } column;
 
 /// Each column but ONE_THREAD also has a ratio with it.
 static const struct {
   const char *name, *ratio_name;
-  uint32_t threads, vector_bits;
+  uint32_t vector_bits;
 } settings[COLUMNS] = {
-    [BASELINE] = {"baseline", "vs base", 0, 0},
-    [ONE_THREAD] = {"1 thread", nullptr, 1, 0},
-    [TWO_THREADS] = {"2 threads", "2 vs 1", 2, 0},
-    [NO_LANES] = {"no lanes", "vs none", 1, NO_VECTORS},
-    [WASM3] = {"wasm3", "vs wasm3", 0, 0},
+    [BASELINE] = {"baseline", "vs base", 0},
+    [ONE_THREAD] = {"1 thread", nullptr, 0},
+    [NO_LANES] = {"no lanes", "vs none", NO_VECTORS},
+    [WASM3] = {"wasm3", "vs wasm3", 0},
 };
 
 static double time_wasm3(const bench_workload *work, const bench_result *baseline) {
@@ -43,7 +42,7 @@ static double time_column(column which, const bench_population *made, const char
                           const bench_result *baseline) {
   if (which == BASELINE) return bench_run_baseline(made).milliseconds;
   if (which == WASM3) return time_wasm3(&made->work, baseline);
-  const bench_setting setting = {engine, settings[which].threads, settings[which].vector_bits};
+  const bench_setting setting = {engine, 1, settings[which].vector_bits};
   const bench_result run = bench_run_world(made, setting);
   bench_check_answer(made->work.name, setting, &run, baseline);
   return run.milliseconds;
@@ -68,7 +67,7 @@ static void print_row(const bench_workload *work, column count, const double bes
   for (column i = 0; i < count; i++) bench_print_number(best[i], 1);
   for (column i = 0; i < count; i++) {
     if (!settings[i].ratio_name) continue;
-    const double ratio = i == TWO_THREADS ? best[ONE_THREAD] / best[i] : best[i] / best[ONE_THREAD];
+    const double ratio = best[i] / best[ONE_THREAD];
     bench_print_ratio(ratio);
     bench_add(&means[i], ratio);
   }
@@ -108,13 +107,11 @@ static void print_heading(const bench_options *options, column count) {
   putchar('\n');
 }
 
-/// With `agents`, only the computing rows, and at that size.
-static void measure_rows(const bench_options *options, column count, uint32_t agents) {
+static void measure_rows(const bench_options *options, column count) {
   bench_mean means[BENCH_KINDS][COLUMNS] = {};
   for (const char *const *row = rows; *row; row++) {
-    bench_workload work = bench_find_workload(*row);
-    if (!bench_is_chosen(options, *row) || (agents && work.kind != BENCH_COMPUTING)) continue;
-    if (agents) work.agents = agents;
+    const bench_workload work = bench_find_workload(*row);
+    if (!bench_is_chosen(options, *row)) continue;
     double best[COLUMNS];
     measure(work, options, count, best);
     print_row(&work, count, best, means[work.kind]);
@@ -130,11 +127,7 @@ int main(int argc, char **argv) {
   setlinebuf(stdout);
   print_heading(&options, count);
 
-  measure_rows(&options, count, 0);
-  if (count > TWO_THREADS) {
-    printf("\nThe computing rows again, long enough that starting a thread does not count:\n");
-    measure_rows(&options, TWO_THREADS + 1, 1000000);
-  }
+  measure_rows(&options, count);
   printf("\nEvery answer is right.\n");
   return 0;
 }

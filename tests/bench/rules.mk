@@ -1,6 +1,7 @@
 # make bench                              every table, also those of other folders
 # make bench-peers ROWS='fib crc'         one agent beside other interpreters
 # make bench-populations ROWS=ring        many agents
+# make bench-threads ROWS=hash            two threads against one
 # make bench-scaling ROWS=waiting         growth, memory and start; all also take ENGINE= and RUNS=
 
 BENCH := $(BUILD)/bench
@@ -52,8 +53,8 @@ POPULATIONS_OBJECTS := $(call bench_objects,populations) $(WORLD_OBJECTS)
 
 $(BENCH)/peers: $(call bench_objects,peers measure process)
 $(BENCH)/populations: $(POPULATIONS_OBJECTS) $(LIBRARY_OBJECTS)
-$(BENCH)/scaling: $(call bench_objects,scaling) $(WORLD_OBJECTS) $(LIBRARY_OBJECTS)
-$(BENCH)/peers $(BENCH)/populations $(BENCH)/scaling:
+$(BENCH)/threads $(BENCH)/scaling: $(BENCH)/%: $(call bench_objects,%) $(WORLD_OBJECTS) $(LIBRARY_OBJECTS)
+$(addprefix $(BENCH)/,peers populations threads scaling):
 	$(call say,LINK) $(CXX) $(CFLAGS) $^ -ljansson $(LIBRARY_LIBS) -o $@
 
 .PHONY: bench-clang-build
@@ -63,15 +64,16 @@ bench-clang-build:
 WANTED_MODULES := $(if $(shell command -v wasm3 || command -v iwasm),$(WASM_MODULES))
 BENCH_FLAGS = $(ENGINE:%=--engine %) $(RUNS:%=--runs %)
 
-.PHONY: bench bench-peers bench-populations bench-scaling
+.PHONY: bench bench-peers bench-populations bench-threads bench-scaling
 bench-peers: $(BENCH)/peers $(BENCH)/native $(BENCH)/native-double $(BUILD)/cyto \
   bench-clang-build $(ASSEMBLY_KERNELS) $(LARGE_LUA) $(WANTED_MODULES)
 bench-populations: $(BENCH)/populations $(WANTED_MODULES)
+bench-threads: $(BENCH)/threads
 bench-scaling: $(BENCH)/scaling $(BUILD)/cyto
-bench-peers bench-populations bench-scaling:
+bench-peers bench-populations bench-threads bench-scaling:
 	@$(BENCH)/$(@:bench-%=%) $(BENCH_FLAGS) $(ROWS)
 
 # A make for each table, so that nothing is built or timed while another is timed.
-TABLES = peers populations scaling ir shaders library exports $(if $(filter yes,$(MPI)),mpi)
+TABLES = peers populations threads scaling ir shaders library exports $(if $(filter yes,$(MPI)),mpi)
 bench:
 	@for table in $(TABLES); do $(MAKE) bench-$$table && echo || exit; done
