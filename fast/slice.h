@@ -45,13 +45,21 @@ typedef struct volley {
   uint32_t outbox_index;
 } volley;
 
-enum { BATCH_BLOCKS = 32, MOST_VOLLEYS = 16 };
+enum { BATCH_BLOCKS = 32, MOST_VOLLEYS = 16, TOP_ROWS = 32 };
+
+/// The certain words that a running gang has pushed, which lie above those of its agents' own stacks.
+typedef struct stack_top {
+  row words[TOP_ROWS];
+  lane_set lanes_at[TOP_ROWS + 1]; // by height, which is the number of words that a lane has here
+  uint64_t heights;                // a bit for each that has lanes; 0 before the first push
+} stack_top;
 
 /// A thread's slices: a batch of blocks whose effects are put in order together. Unless a block has
 /// stragglers, it is a batch by itself.
 typedef struct workbench {
   progress blocks[BATCH_BLOCKS];
   volley volleys[MOST_VOLLEYS];
+  stack_top data_top, call_top;
   uint32_t block_count;
   bool is_shuffled; // effects may be out of order
   pending_stores stores;

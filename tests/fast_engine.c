@@ -95,6 +95,32 @@ Test(fast, stragglers_of_many_blocks_run_together_at_every_width) {
   }
 }
 
+/// Each agent recurses to a depth of its own, at most 95, and at the bottom does `%s` to its stacks.
+#define UNEVEN_RECURSION                                                                         \
+  "SELF R1\n MOVI R2, 95\n AND R1, R2\n MOVI R10, 31\n MOVI R11, leaf\n PUSH R10\n PUSH R2\n"    \
+  "CALL down\n HALT\n leaf: RET\n bottom: %s\n RET\n"                                            \
+  "down: JZ R1, bottom\n PUSH R1\n CDEC R1\n CALL down\n POP R3\n CMUL R0, R10\n CADD R0, R3\n " \
+  "RET"
+
+Test(fast, lanes_push_and_call_up_to_the_limit_at_every_width) {
+  const char *const bottoms[] = {
+      "NOP", "YIELD", "SWAP", "POP R4\n DUP R4", "CALLR R11", "HALT", "POP R4\n DROP R4, 5\n PUSH R4"};
+  for (size_t k = 0; k < sizeof bottoms / sizeof *bottoms; k++) {
+    for (uint32_t bits = 128; bits <= 512; bits *= 2) {
+      cyto_config config = test_config(nullptr, 200, test_format(UNEVEN_RECURSION, bottoms[k]));
+      config.parameters.stack = 97;
+      config.vector_bits = bits;
+      expect_agreement(config);
+    }
+  }
+}
+
+Test(fast, calls_that_return_within_lanes_allocate_no_stack) {
+  const char *source = "CALL f\n CALL f\n HALT\n f: PUSH R0\n POP R1\n CINC R0\n RET";
+  const world *w = expect_agreement(test_config(nullptr, LANES, source))->state;
+  cr_expect_null(w->shards->agents.blocks->owned);
+}
+
 static size_t count_threads(void) {
   glob_t found;
   cr_assert_eq(glob("/proc/self/task/*", 0, nullptr, &found), 0);

@@ -5,55 +5,16 @@
 #define CYTO_FAST_LANES_COMMON_H
 
 #include "fast/lanes/letters.h"
+#include "fast/lanes/stacks.h"
 
-// Stacks and private memory, where they are already allocated
-
-/// Does what follows for each lane, with its storage as `own`, if `condition` holds there.
-#define IN_STORAGE(condition, ...)                                             \
-  ({                                                                           \
-    storage *const owned_ = t->g->agents->owned;                               \
-    lane_set others_ = owned_ ? 0 : t->lanes;                                  \
-    EACH_LANE(                                                                 \
-        lane, t->lanes & ~others_, storage *own = &owned_[lane];               \
-        if (LIKELY(condition)) { __VA_ARGS__; } else others_ |= 1ull << lane); \
-    others_;                                                                   \
-  })
-
-static lane_set push_cells(const turn *t) {
-  uint32_t *depths = &t->part->agents.stack_depth[t->first_place];
-  const uint32_t *rd = t->rd;
-  if (t->g->agents->doubtful >> t->i.rd & 1) return t->lanes;
-  return IN_STORAGE(depths[lane] < own->stack_capacity,
-                    own->stack[depths[lane]++] = cell_of(rd[lane], 0));
-}
-
-static lane_set pop_cells(const turn *t) {
-  uint32_t *depths = &t->part->agents.stack_depth[t->first_place], *rd = t->rd;
-  if (t->g->agents->doubtful >> t->i.rd & 1) return t->lanes;
-  return IN_STORAGE(depths[lane] - 1 < own->stack_capacity && !own->stack_doubted,
-                    rd[lane] = own->stack[--depths[lane]].value);
-}
-
-static lane_set call_target(const turn *t, const stretch *code) {
-  uint32_t *depths = &t->part->agents.call_depth[t->first_place];
-  const uint32_t back = code->end + t->i.size;
-  if (code->target > t->g->program.length) return t->lanes;
-  const lane_set others =
-      IN_STORAGE(depths[lane] < own->call_capacity, own->calls[depths[lane]++] = back);
-  set_lanes(t->g->pcs, t->lanes & ~others, code->target);
-  return others;
-}
-
-static lane_set return_to_callers(const turn *t) {
-  uint32_t *depths = &t->part->agents.call_depth[t->first_place], *pcs = t->g->pcs;
-  return IN_STORAGE(depths[lane] - 1 < own->call_capacity, pcs[lane] = own->calls[--depths[lane]]);
-}
+// Private memory, where it is already allocated
 
 static lane_set access_private(const turn *t, const uint32_t *words, bool stores) {
   uint32_t *rd = t->rd;
   if (stores)
-    return IN_STORAGE(words[lane] < own->memory_words, own->memory[words[lane]] = rd[lane]);
-  return IN_STORAGE(words[lane] < own->memory_words, rd[lane] = own->memory[words[lane]]);
+    return IN_STORAGE(t->lanes, words[lane] < own->memory_words,
+                      own->memory[words[lane]] = rd[lane]);
+  return IN_STORAGE(t->lanes, words[lane] < own->memory_words, rd[lane] = own->memory[words[lane]]);
 }
 
 // Shared memory
@@ -109,10 +70,16 @@ static lane_set access_memory(const turn *t, bool stores) {
 // The rest
 
 static lane_set draw_words(const turn *t) {
-  uint32_t *restrict draws = &t->part->agents.draws[t->first_place], *restrict rd = t->rd;
+  uint32_t *draws = &t->part->agents.draws[t->first_place];
   const uint64_t seed = t->g->home->parameters.seed;
   const uint32_t first_id = t->g->first_id;
-  EACH_LANE(lane, t->lanes, rd[lane] = random_word(seed, first_id + (uint32_t)lane, draws[lane]++));
+  // A vector of words costs about as much as four single ones.
+  const bool for_all = count_lanes(t->lanes) >= 4 * VECTORS;
+  row drawn = {};
+  EACH_LANE(lane, for_all ? UINT64_MAX : t->lanes,
+            drawn[lane] = random_word(seed, first_id + (uint32_t)lane, draws[lane]));
+  SET_LANES(t->rd, t->lanes, v, vector_at(drawn, v));
+  add_to_lanes(draws, t->lanes, 1);
   make_certain(t, t->i.rd, t->lanes);
   return 0;
 }
@@ -132,7 +99,8 @@ CYTO_INLINE lane_set step_row(gang *g, const stretch *code, lane_set lanes, lane
             lanes,
             i,
             g->values + i.rd * g->stride,
-            g->values + i.rs * g->stride};
+            g->values + i.rs * g->stride,
+            0};
   lane_set others = lanes;
   switch (i.operation) {
   case CYTO_BARRIER: set_statuses(&t, CYTO_AT_BARRIER); [[fallthrough]];
@@ -145,7 +113,8 @@ CYTO_INLINE lane_set step_row(gang *g, const stretch *code, lane_set lanes, lane
   case CYTO_RET:
     others = i.operation == CYTO_CALL ? call_target(&t, code) : return_to_callers(&t);
     lanes &= ~others;
-    *went = (lane_outcomes){.completed = lanes, .jumped = lanes, .checkpoint = lanes};
+    *went = (lane_outcomes){
+        .completed = lanes, .jumped = lanes, .checkpoint = lanes, .as_rows = t.as_rows};
     return others;
   case CYTO_PUSH: others = push_cells(&t); break;
   case CYTO_POP: others = pop_cells(&t); break;
@@ -159,7 +128,7 @@ CYTO_INLINE lane_set step_row(gang *g, const stretch *code, lane_set lanes, lane
   default: break;
   }
   lanes = t.lanes & ~others;
-  *went = (lane_outcomes){.completed = lanes, .past = lanes, .next = lanes};
+  *went = (lane_outcomes){.completed = lanes, .past = lanes, .next = lanes, .as_rows = t.as_rows};
   return others;
 }
 

@@ -125,10 +125,25 @@ CYTO_OPCODES(DEFINE_LOOP)
 CYTO_SERVICES(DEFINE_LOOP)
 DEFINE_LOOP(0, INVALID, NONE)
 
+static bool uses_stacks(uint32_t operation) {
+  switch (operation) {
+  case CYTO_PUSH:
+  case CYTO_POP:
+  case CYTO_DUP:
+  case CYTO_SWAP:
+  case CYTO_CALL:
+  case CYTO_CALLR:
+  case CYTO_PROTEIN_FOLD:
+  case CYTO_RET: return true;
+  default: return false;
+  }
+}
+
 void fast_step_each_lane(gang *g, const stretch *code, lane_set lanes, lane_outcomes *went) {
 #define LOOP_ENTRY(number, NAME, form) [CYTO_##NAME] = each_##NAME,
   static lane_loop *const loops[CYTO_OPERATION_LIMIT] = {
       CYTO_OPCODES(LOOP_ENTRY) CYTO_SERVICES(LOOP_ENTRY) LOOP_ENTRY(0, INVALID, NONE)};
+  if (has_tops(g) && uses_stacks(code->then.operation)) fast_store_tops(g, lanes);
   if (is_mail(code->then.operation)) give_up_volleys(g);
   loops[code->then.operation](g, code, lanes, went);
 }

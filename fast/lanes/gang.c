@@ -63,6 +63,7 @@ void fast_run_in_lanes(worker *hands, progress *slices, lane_set lanes, uint32_t
       (s->runnable_count > LANES || g->home->setup->eager) && !g->agents->doubts;
   g->may_hold_volleys = lanes == slices->lanes && !hands->bench->is_shuffled;
   g->home->run_lanes(g, lanes);
+  if (has_tops(g)) fast_store_tops(g, UINT64_MAX);
   if (slices->unfinished) give_up_volleys(g);
   if (g->volley_count) fast_post_volleys(g);
   hands->bench->is_shuffled |= g->effect_rounds > 1;

@@ -97,6 +97,21 @@ gang *fast_make_gang(workbench *bench, uint32_t stretches);
 /// With fewer agents than this, lanes are not tried.
 static inline uint32_t fewest_lanes(const world *w) { return w->setup->eager ? 2 : 8; }
 
+/// Moves lanes from one height to another.
+CYTO_INLINE void change_height(stack_top *top, uint64_t *heights, lane_set lanes, size_t from,
+                               size_t to) {
+  top->lanes_at[from] &= ~lanes;
+  top->lanes_at[to] |= lanes;
+  *heights = (*heights & ~((uint64_t)!top->lanes_at[from] << from)) | 1ull << to;
+}
+
+/// Moves what some lanes have in the workbench's stack tops to their agents' stacks.
+void fast_store_tops(gang *g, lane_set lanes);
+
+static inline bool has_tops(const gang *g) {
+  return (g->bench->data_top.heights | g->bench->call_top.heights) > 1;
+}
+
 // Volleys: see volleys.c.
 
 /// With fewer letters than this, envelopes are smaller.
@@ -119,6 +134,7 @@ typedef struct lane_outcomes {
   lane_set next;       // those of `past` that go on
   lane_set jumped;     // on to the pc in their column
   lane_set checkpoint; // those of `jumped` for which that was a checkpoint
+  lane_set as_rows;    // those of `completed` that took no work lane by lane
 } lane_outcomes;
 
 /// Runs any instruction lane by lane, and adds these lanes to `went`.

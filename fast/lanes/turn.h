@@ -1,4 +1,4 @@
-// What the common cases of common.h and letters.h share.
+// What the common cases of common.h, letters.h and stacks.h share.
 #ifndef CYTO_FAST_LANES_TURN_H
 #define CYTO_FAST_LANES_TURN_H
 
@@ -12,6 +12,7 @@ typedef struct turn {
   lane_set lanes;
   cyto_instruction i;
   uint32_t *rd, *rs; // rows
+  lane_set as_rows;  // for lane_outcomes
 } turn;
 
 // A whole row needs no search for its lanes, and may become vectors.
@@ -25,6 +26,18 @@ typedef struct turn {
       }                                             \
     }                                               \
   } while (0)
+
+/// Does what follows for each of the lanes, with its storage as `own`, if `condition` holds there.
+/// Gives the others.
+#define IN_STORAGE(lanes, condition, ...)                                      \
+  ({                                                                           \
+    storage *const owned_ = t->g->agents->owned;                               \
+    lane_set others_ = owned_ ? 0 : (lanes);                                   \
+    EACH_LANE(                                                                 \
+        lane, (lanes) & ~others_, storage *own = &owned_[lane];                \
+        if (LIKELY(condition)) { __VA_ARGS__; } else others_ |= 1ull << lane); \
+    others_;                                                                   \
+  })
 
 CYTO_INLINE void make_certain(const turn *t, uint32_t reg, lane_set lanes) {
   if (UNLIKELY(t->g->agents->doubtful >> reg & 1))

@@ -154,7 +154,7 @@ CYTO_INLINE int alone_cost(uint8_t operation) {
                                             lane_outcomes *went) {
   const lane_set others = step_row(g, code, lanes, went);
   if (others) fast_step_each_lane(g, code, others, went);
-  return (int32_t)(LOOP_COST + count_lanes(lanes) * COMMON_LANE_COST +
+  return (int32_t)(LOOP_COST + count_lanes(lanes & ~went->as_rows) * COMMON_LANE_COST +
                    count_lanes(others) * LANE_COST);
 }
 
