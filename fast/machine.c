@@ -57,15 +57,18 @@ static void load_agent(machine *m, seat at) {
   if (m->self.stack_depth == 0) m->owned.stack_doubted = false;
 }
 
+/// Writing only what has changed spares the cache lines, and the pages, of unused columns.
 static void save_agent(machine *m, seat at) {
   allocator *memory = &m->home->memory;
-  for (uint32_t reg = 0; reg < CYTO_REGISTERS; reg++) *value_at(at, reg) = m->values[reg];
+  for (uint32_t reg = 0; reg < CYTO_REGISTERS; reg++)
+    if (*value_at(at, reg) != m->values[reg]) *value_at(at, reg) = m->values[reg];
   if (m->doubted) {
     for (uint32_t reg = 0; reg < CYTO_REGISTERS; reg++)
       write_register(memory, at, reg, get_cell(m, reg));
     memset(m->doubts, 0, sizeof m->doubts);
   }
-  write_vitals(at, &m->self);
+  const vitals before = read_vitals(at);
+  update_vitals(at, &before, &m->self);
   if (m->mail.count) fast_empty_tray(&m->mail, m->part, at.place);
 
   const storage *owned = &m->owned;

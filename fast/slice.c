@@ -115,6 +115,17 @@ static void prefetch_queues(const shard *s, size_t first_place) {
   for (size_t lane = 0; lane < LANES; lane++) __builtin_prefetch(sheaf_at(s, queues[lane].first));
 }
 
+/// Agents that run alone, far from others, would each wait for a line of every column.
+static void prefetch_if_sparse(const shard *s, uint32_t place) {
+  if (place >= s->size || are_many(s->runnable.bits[place / LANES])) return;
+  FOR_EACH_BIT(lane, s->runnable.bits[place / LANES]) {
+    const seat at = {&s->agents, place - place % LANES + lane};
+    for (size_t reg = 0; reg < CYTO_REGISTERS; reg++) __builtin_prefetch(value_at(at, reg));
+#define PREFETCH_COLUMN(type, name) __builtin_prefetch(&at.in->name[at.place]);
+    FAST_COLUMNS(PREFETCH_COLUMN)
+  }
+}
+
 static void finish_batch(worker *hands) {
   workbench *bench = hands->bench;
   progress *const end = bench->blocks + bench->block_count;
@@ -167,8 +178,10 @@ void fast_run_slices(shard *s, worker *hands) {
   s->has_broadcast = false;
   if (s->runnable_count == 0 || !has_bench(hands, s->home)) return;
 
-  for (uint32_t k = 0; (k = id_set_next(s->runnable, k, s->size)) < s->size; k += LANES) {
+  for (uint32_t k = id_set_next(s->runnable, 0, s->size), next; k < s->size; k = next) {
     k -= k % LANES;
+    next = id_set_next(s->runnable, k + LANES, s->size);
+    prefetch_if_sparse(s, next);
     run_block(s, hands, k);
   }
   if (hands->bench->block_count) finish_batch(hands);

@@ -105,11 +105,6 @@ CYTO_INLINE void update_vitals(seat at, const vitals *before, const vitals *afte
   FAST_VITALS(UPDATE_VITAL)
 }
 
-CYTO_INLINE void write_vitals(seat at, const vitals *self) {
-#define WRITE_VITAL(type, name) at.in->name[at.place] = self->name;
-  FAST_VITALS(WRITE_VITAL)
-}
-
 CYTO_INLINE uint32_t *value_at(seat at, size_t reg) {
   return &at.in->values[reg * at.in->stride + at.place];
 }
