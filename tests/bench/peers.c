@@ -59,7 +59,7 @@ static void time_kernel(const kernel *work, unsigned runs, double best[PEERS]) {
   while (runs--)
     for (peer i = 0; i < PEERS; i++) {
       const uint32_t expected = peers[i].computes_in_doubles ? with_doubles : with_floats;
-      best[i] = fmin(best[i], bench_time_command(&peers[i].command, expected));
+      BENCH_FOR_A_WHILE best[i] = fmin(best[i], bench_time_command(&peers[i].command, expected));
     }
 }
 
@@ -91,7 +91,8 @@ static void measure_set(const kernel *set, const char *caption, const bench_opti
 }
 
 static void print_heading(const bench_options *options) {
-  printf("One agent on engine %s: milliseconds for the whole process, best of %u. luajit runs with "
+  printf("One agent on engine %s: milliseconds for the whole process, best in %u rounds. luajit "
+         "runs with "
          "-joff.\n`doubt` is cyto with doubt in its registers, and `clang` is cyto built by clang. "
          "Ratios are cyto's\nspeed against C, the faster Lua, and (the last three) the best other "
          "interpreter.\n\n%-8s",
@@ -102,7 +103,7 @@ static void print_heading(const bench_options *options) {
 }
 
 int main(int argc, char **argv) {
-  const bench_options options = bench_parse_options(argc, argv, 3, kernel_names);
+  const bench_options options = bench_parse_options(argc, argv, 5, kernel_names);
   setenv("ENGINE", options.engine, true);
   setlinebuf(stdout);
   print_heading(&options);
