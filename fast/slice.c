@@ -50,6 +50,12 @@ static void settle_lane(progress *slices, size_t lane) {
   slices->steps[lane] = slices->effects[lane] = 0;
 }
 
+static bool are_alike(const row words) {
+  uint32_t differences = 0;
+  for (size_t lane = 0; lane < LANES; lane++) differences |= words[lane] ^ words[0];
+  return !differences;
+}
+
 /// Adds up the slices' steps, takes their energy, and leaves the rows of `slices` clear.
 static void settle_slices(progress *slices) {
   shard *s = slices->part;
@@ -57,6 +63,15 @@ static void settle_slices(progress *slices) {
     FOR_EACH_BIT(lane, slices->lanes) settle_lane(slices, lane);
     return;
   }
+  // Agents in lockstep leave their column of steps alone, which spares a wide one in every tick.
+  if (are_alike(slices->steps)) {
+    s->agents.blocks[slices->first_place / LANES].common_steps += slices->steps[0];
+    s->report.steps += (uint64_t)LANES * slices->steps[0];
+    set_lanes(slices->steps, UINT64_MAX, 0);
+    set_lanes(slices->effects, UINT64_MAX, 0);
+    return;
+  }
+  prefetch_row(&s->agents.steps[slices->first_place] + 2L * LANES, sizeof *s->agents.steps);
   uint64_t *restrict totals = &s->agents.steps[slices->first_place];
   uint32_t steps = 0; // a slice has fewer than 2^25
   for (size_t lane = 0; lane < LANES; lane++) {

@@ -77,6 +77,18 @@ static bool has_sent_volleys(const cyto_world *handle) {
   return false;
 }
 
+Test(fast_volleys, one_volley_wakes_its_listeners_in_a_large_world) {
+  const char *source = "SELF R1\n MOVI R2, 64\n ULT R2, R1\n JZ R2, send\n LISTEN R0, R3\n HALT\n"
+                       "send: YIELD\n ADDI R1, 1000\n TELL R1, R1";
+  cyto_config config = test_config("fast", 5000, source);
+  config.threads = 1;
+  cyto_world *fast = test_create(&config);
+  cr_expect_eq(test_run(fast, CYTO_NO_TICK_LIMIT).living, 5000 - 2 * 65);
+  cr_expect(has_sent_volleys(fast));
+  for (uint32_t id = 1000; id <= 1064; id++)
+    cr_expect_eq(test_agent(fast, id).registers[0].value, id);
+}
+
 Test(fast_volleys, regular_mail_agrees_with_the_reference_after_every_tick) {
   enum { WORLDS = 300, TICKS = 8 };
   unsigned with_volleys = 0;

@@ -32,7 +32,6 @@ static void prefetch_block(const shard *s, size_t place, uint32_t used) {
   const columns *agents = &s->agents;
 #define PREFETCH(column) prefetch_row(&(column)[place], sizeof *(column))
   PREFETCH(agents->pc);
-  PREFETCH(agents->steps);
   FOR_EACH_BIT(reg, used % MAILBOXES) PREFETCH(agents->values + reg * agents->stride);
   if (used & MAILBOXES) {
     PREFETCH(agents->mail_head);

@@ -49,6 +49,7 @@ typedef struct block {
   void *doubt_memory;     // nullptr until there is any doubt
   storage *owned;         // for each lane; nullptr until there is any
   lane_set out_of_credit; // deferred on sending
+  uint64_t common_steps;  // that each agent has run besides those in its column
   uint32_t doubtful;      // the registers whose doubts may not all be zero
 } block;
 
@@ -96,13 +97,16 @@ CYTO_INLINE lane_set lane_of(seat at) { return 1ull << at.place % LANES; }
 
 CYTO_INLINE vitals read_vitals(seat at) {
 #define READ_VITAL(type, name) .name = at.in->name[at.place],
-  return (vitals){FAST_VITALS(READ_VITAL)};
+  vitals self = {FAST_VITALS(READ_VITAL)};
+  self.steps += block_of(at)->common_steps;
+  return self;
 }
 
 CYTO_INLINE void update_vitals(seat at, const vitals *before, const vitals *after) {
 #define UPDATE_VITAL(type, name) \
   if (before->name != after->name) at.in->name[at.place] = after->name;
   FAST_VITALS(UPDATE_VITAL)
+  if (before->steps != after->steps) at.in->steps[at.place] -= block_of(at)->common_steps;
 }
 
 CYTO_INLINE uint32_t *value_at(seat at, size_t reg) {

@@ -1,7 +1,14 @@
 #include "fast/world/sheaves.h"
 
+/// Doubles the pool, but takes a huge page only once it has filled as much.
+static uint32_t pages_to_add(uint32_t pages) {
+  constexpr uint32_t huge = HUGE_PAGE / sizeof(sheaf) / PAGE_SHEAVES;
+  if (pages == 0) return 1;
+  return pages > huge / 4 && pages < huge ? huge / 4 : pages;
+}
+
 bool fast_grow_pool(allocator *memory, sheaf_pool *pool) {
-  const uint32_t added = pool->pages.count ? pool->pages.count : 1;
+  const uint32_t added = pages_to_add(pool->pages.count);
   const uint64_t bytes = (uint64_t)added * PAGE_SHEAVES * sizeof(sheaf);
   if (pool->count >> SHEAF_INDEX_BITS) {
     fast_refuse(memory, bytes);

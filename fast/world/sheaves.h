@@ -29,7 +29,7 @@ static_assert(sizeof(sheaf) == CACHE_LINE);
 
 enum { SHEAF_INDEX_BITS = 28, PAGE_SHEAVES = 64 };
 
-/// Sheaves by index, of which 0 is unused. It grows by pieces that double it, and never moves a sheaf:
+/// Sheaves by index, of which 0 is unused. It grows by pieces, and never moves a sheaf:
 /// to copy a large pool would cost more than to fill it.
 typedef struct sheaf_pool {
   LIST(sheaf *) pages;
