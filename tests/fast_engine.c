@@ -103,8 +103,13 @@ Test(fast, stragglers_of_many_blocks_run_together_at_every_width) {
   "RET"
 
 Test(fast, lanes_push_and_call_up_to_the_limit_at_every_width) {
-  const char *const bottoms[] = {
-      "NOP", "YIELD", "SWAP", "POP R4\n DUP R4", "CALLR R11", "HALT", "POP R4\n DROP R4, 5\n PUSH R4"};
+  const char *const bottoms[] = {"NOP",
+                                 "YIELD",
+                                 "SWAP",
+                                 "POP R4\n DUP R4",
+                                 "CALLR R11",
+                                 "HALT",
+                                 "POP R4\n DROP R4, 5\n PUSH R4"};
   for (size_t k = 0; k < sizeof bottoms / sizeof *bottoms; k++) {
     for (uint32_t bits = 128; bits <= 512; bits *= 2) {
       cyto_config config = test_config(nullptr, 200, test_format(UNEVEN_RECURSION, bottoms[k]));

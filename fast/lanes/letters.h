@@ -59,8 +59,8 @@ CYTO_INLINE bool hold_as_volley(const turn *t) {
   const uint32_t first = (uint32_t)__builtin_ctzll(t->lanes), *effects = g->slices->effects;
   const bool is_to_one = !(t->lanes & ~lanes_equal_to(t->rd, t->rd[first]));
   const uint32_t recipient = t->rd[first] - (is_to_one ? 0 : first);
-  if (!is_to_one && t->lanes & ~LANES_EQUAL(v, vector_at(t->rd, v), lane_numbers(v) + recipient))
-    return false;
+  const lane_set in_step = LANES_EQUAL(v, vector_at(t->rd, v), lane_numbers(v) + recipient);
+  if (!is_to_one && t->lanes & ~in_step) return false;
   if (t->lanes & ~lanes_equal_to(effects, effects[first])) return false;
 
   volley *held = &g->bench->volleys[g->volley_count];

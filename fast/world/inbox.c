@@ -26,7 +26,7 @@ const envelope *fast_enqueue_sheaves(shard *s, size_t place, const envelope *sen
   uint32_t *last = &s->agents.queues[place].end;
   for (; end - sent >= SHEAF_ENTRIES && fill_a_sheaf(sent, place); sent += SHEAF_ENTRIES) {
     __builtin_prefetch(sent + ENVELOPES_AHEAD);
-    __builtin_prefetch(sent + ENVELOPES_AHEAD + CACHE_LINE / sizeof *sent);
+    __builtin_prefetch((const char *)(sent + ENVELOPES_AHEAD) + CACHE_LINE);
     sheaf *added = extend_queue(s, last, SHEAF_ENTRIES);
     if (!added) break;
     UNROLLED for (size_t k = 0; k < SHEAF_ENTRIES; k++) added->entries[k] =
