@@ -4,7 +4,9 @@ enum {
   FEWEST_SHARD_BITS = 4,
   BALANCING_BITS = 10, // smaller shards would cost more than the balance of threads gains
   CACHE_BITS = 16,     // larger ones have more mailboxes than a core's cache holds
-  SHARDS_A_THREAD = 16,
+  SMALL_BITS =
+      13, // a thread gets twice as many of these, for balance; more large ones slow their mail
+  SHARDS_A_THREAD = 8,
   SHARDS_A_RANK = 8,
   ENOUGH_SHARDS = 64, // each has a route to every other
   FAIR_EXCESS = 32,   // a rank may have this fraction more agents than the mean
@@ -34,8 +36,8 @@ static bool threads_want_smaller_shards(const fast_division *parts, const cyto_s
   const uint32_t count = parts->shards / parts->holders;
   if (count < threads) return bits > (setup->eager ? 0 : FEWEST_SHARD_BITS);
   if (parts->shards >= ENOUGH_SHARDS) return false;
-  return bits > CACHE_BITS ||
-         (threads > 1 && count < SHARDS_A_THREAD * threads && bits > BALANCING_BITS);
+  const uint32_t wanted = (bits <= SMALL_BITS ? 2 : 1) * SHARDS_A_THREAD * threads;
+  return bits > CACHE_BITS || (threads > 1 && count < wanted && bits > BALANCING_BITS);
 }
 
 fast_division fast_divide(const cyto_setup *setup, uint32_t ranks) {

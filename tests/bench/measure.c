@@ -51,6 +51,15 @@ double bench_now(void) {
   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+static int compare_figures(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double bench_median_of(double *figures, size_t count) {
+  qsort(figures, count, sizeof *figures, compare_figures);
+  return (figures[(count - 1) / 2] + figures[count / 2]) / 2;
+}
+
 void bench_print_text(const char *text) { printf(" %*s", BENCH_CELL - 1, text); }
 
 static void print_figure(double number, int decimals, const char *unit) {

@@ -27,6 +27,10 @@ double bench_now(void);
 enum { BENCH_WHILE_MS = 500 };
 #define BENCH_FOR_A_WHILE for (double end_ = bench_now() + BENCH_WHILE_MS; bench_now() < end_;)
 
+enum { BENCH_MOST_ROUNDS = 4096 }; // of which a median is taken
+/// Sorts the figures.
+double bench_median_of(double *figures, size_t count);
+
 enum { BENCH_CELL = 10 }; // the width of a column
 
 void bench_print_text(const char *text);

@@ -42,24 +42,31 @@ static bench_result run_apart(bench_workload work, const char *engine) {
   return run;
 }
 
-static void print_growth(const double figures[SIZES]) {
-  for (size_t i = 0; i < SIZES; i++) bench_print_number(figures[i], 1);
-  bench_print_ratio(figures[MANY] / figures[FEW]);
+static void print_growth(double few, double many, double growth) {
+  bench_print_number(few, 1);
+  bench_print_number(many, 1);
+  bench_print_ratio(growth);
 }
 
+/// Best times would flatter the small world, which fits in a shorter quiet spell of a shared machine.
 static void measure_world(const char *name, const bench_options *options) {
+  static double times[SIZES][BENCH_MOST_ROUNDS], growths[BENCH_MOST_ROUNDS];
   bench_workload work = bench_find_workload(name);
-  double milliseconds[SIZES] = {INFINITY, INFINITY}, megabytes[SIZES] = {};
-  for (unsigned run = 0; run < options->runs; run++)
-    for (size_t i = 0; i < SIZES; i++) BENCH_FOR_A_WHILE {
-        work.agents = agent_counts[i];
-        const bench_result result = run_apart(work, options->engine);
-        milliseconds[i] = fmin(milliseconds[i], result.milliseconds);
-        megabytes[i] = fmax(megabytes[i], result.bytes / 1e6);
-      }
+  double megabytes[SIZES] = {};
+  size_t rounds = 0;
+  for (; rounds < options->runs; rounds++) {
+    for (size_t i = 0; i < SIZES; i++) {
+      work.agents = agent_counts[i];
+      const bench_result result = run_apart(work, options->engine);
+      times[i][rounds] = result.milliseconds;
+      megabytes[i] = fmax(megabytes[i], result.bytes / 1e6);
+    }
+    growths[rounds] = times[MANY][rounds] / times[FEW][rounds];
+  }
   printf("%-8s", name);
-  print_growth(milliseconds);
-  print_growth(megabytes);
+  print_growth(bench_median_of(times[FEW], rounds), bench_median_of(times[MANY], rounds),
+               bench_median_of(growths, rounds));
+  print_growth(megabytes[FEW], megabytes[MANY], megabytes[MANY] / megabytes[FEW]);
   bench_print_number(megabytes[MANY] * 1e6 / agent_counts[MANY], 0);
   putchar('\n');
 }
@@ -68,7 +75,7 @@ static void measure_start(const bench_options *options) {
   static const bench_command cyto = {
       {BUILD_FOLDER "/cyto run tests/bench/one_line.s --engine $ENGINE"}, BENCH_LAST_WORD};
   static const bench_command lua = {{"lua5.4 -e 'print(42)'"}, BENCH_LAST_WORD};
-  const unsigned runs = 100 * options->runs;
+  const unsigned runs = 20 * options->runs;
   double cyto_best = INFINITY, lua_best = INFINITY;
   setenv("ENGINE", options->engine, true);
   for (unsigned run = 0; run < runs; run++) {
@@ -84,16 +91,15 @@ static void measure_start(const bench_options *options) {
 static void print_heading(const bench_options *options) {
   static const char *const names[] = {"ms",      "10x: ms", "growth", "MB",
                                       "10x: MB", "growth",  "B/agent"};
-  printf("%u agents and ten times as many, on engine %s with 1 thread: the best time in %u rounds, "
-         "and "
-         "peak memory.\n\n%-8s",
+  printf("%u agents and ten times as many, on engine %s with 1 thread: the medians of %u pairs of "
+         "runs, and peak memory.\n\n%-8s",
          agent_counts[FEW], options->engine, options->runs, "work");
   for (size_t i = 0; i < BENCH_COUNT(names); i++) bench_print_text(names[i]);
   putchar('\n');
 }
 
 int main(int argc, char **argv) {
-  const bench_options options = bench_parse_options(argc, argv, 5, rows);
+  const bench_options options = bench_parse_options(argc, argv, 25, rows);
   setlinebuf(stdout);
   print_heading(&options);
   for (size_t i = 0; i < WORLD_ROWS; i++)

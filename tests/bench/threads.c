@@ -8,11 +8,10 @@
 #include <err.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static const char *const rows[] = {"hash",   "collatz", "mandel", "ring",
                                    "random", "gather",  nullptr};
-enum { FEW = 65536, MANY = 1000000, MOST_ROUNDS = 4096 };
+enum { FEW = 65536, MANY = 1000000 };
 
 typedef struct trial {
   const bench_population *made;
@@ -53,26 +52,17 @@ static double time_apart(trial t) {
   return 1 / (1 / t.milliseconds + 1 / other.milliseconds);
 }
 
-static int compare_figures(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median_of(double *figures, size_t count) {
-  qsort(figures, count, sizeof *figures, compare_figures);
-  return (figures[(count - 1) / 2] + figures[count / 2]) / 2;
-}
-
 enum { ONE_THREAD, TWO_THREADS, TIMES, GAIN = TIMES, LIMIT, COLUMNS };
 
 static void measure(bench_workload work, const bench_options *options, bench_mean means[COLUMNS]) {
-  static double figures[COLUMNS][MOST_ROUNDS];
+  static double figures[COLUMNS][BENCH_MOST_ROUNDS];
   bench_population made = bench_prepare(work);
   const bench_result baseline = bench_run_baseline(&made);
   const trial t = {&made, {options->engine, .threads = 1}, .baseline = &baseline};
   size_t rounds = 0;
   for (unsigned run = 0; run < options->runs; run++) {
     BENCH_FOR_A_WHILE {
-      if (rounds == MOST_ROUNDS) break;
+      if (rounds == BENCH_MOST_ROUNDS) break;
       const double apart = time_apart(t), one = time_on(t, 1), two = time_on(t, 2);
       figures[ONE_THREAD][rounds] = one;
       figures[TWO_THREADS][rounds] = two;
@@ -85,7 +75,7 @@ static void measure(bench_workload work, const bench_options *options, bench_mea
   printf("%-8s", work.name);
   bench_print_number(work.agents, 0);
   for (size_t i = 0; i < COLUMNS; i++) {
-    const double median = median_of(figures[i], rounds);
+    const double median = bench_median_of(figures[i], rounds);
     if (i < TIMES)
       bench_print_number(median, 1);
     else
