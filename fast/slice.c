@@ -51,9 +51,9 @@ static void settle_lane(progress *slices, size_t lane) {
 }
 
 static bool are_alike(const row words) {
-  uint32_t differences = 0;
-  for (size_t lane = 0; lane < LANES; lane++) differences |= words[lane] ^ words[0];
-  return !differences;
+  vector differences = {};
+  EACH_VECTOR(v) differences |= vector_at(words, v) ^ words[0];
+  return !signs_of((vector)(differences != 0));
 }
 
 /// Adds up the slices' steps, takes their energy, and leaves the rows of `slices` clear.

@@ -31,6 +31,7 @@ static void prefetch_block(const shard *s, size_t place, uint32_t used) {
   if (place >= s->size || !s->runnable.bits[place / LANES]) return;
   const columns *agents = &s->agents;
 #define PREFETCH(column) prefetch_row(&(column)[place], sizeof *(column))
+  __builtin_prefetch(&agents->blocks[place / LANES], 1);
   PREFETCH(agents->pc);
   FOR_EACH_BIT(reg, used % MAILBOXES) PREFETCH(agents->values + reg * agents->stride);
   if (used & MAILBOXES) {

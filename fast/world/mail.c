@@ -3,7 +3,8 @@
 #include "fast/world/inbox.h"
 #include "fast/world/waiting.h"
 
-enum { MAILBOXES_AHEAD = 32 }; // are fetched early
+// What is fetched early: for scattered letters, and along a column for neighbours'.
+enum { MAILBOXES_AHEAD = 32, WORDS_AHEAD = 8 * LANES };
 
 /// Delivers what does not simply go into an inbox. Returns false for what does.
 static bool deliver_otherwise(shard *s, size_t place, const letter *sent) {
@@ -51,6 +52,8 @@ CYTO_INLINE void put_in_queue(shard *s, const envelope *sent, uint64_t epoch) {
 /// Puts a row of letters in consecutive mailboxes, or returns false unless all are empty.
 static bool fill_mailboxes(uint32_t *restrict heads, uint32_t *restrict values, uint32_t origin,
                            const uint32_t *sent) {
+  prefetch_row(heads + WORDS_AHEAD, sizeof *heads);
+  prefetch_row(values + WORDS_AHEAD, sizeof *values);
   uint32_t any = 0;
   for (size_t lane = 0; lane < LANES; lane++) any |= heads[lane];
   if (any) return false;
@@ -123,7 +126,7 @@ CYTO_INLINE void deliver(shard *s, const route *way, uint64_t epoch) {
     __builtin_prefetch(sent + ENVELOPES_AHEAD);
     if (put_in_mailbox(heads, values, sent, epoch)) continue;
     if (UNLIKELY(sent->content.origin & VOLLEY)) {
-      prefetch_row(volley_values + 4L * LANES, sizeof *volley_values);
+      prefetch_row(volley_values + WORDS_AHEAD, sizeof *volley_values);
       deliver_volley(s, *sent, volley_values, epoch);
       volley_values += LANES;
       continue;
@@ -186,6 +189,7 @@ void fast_deliver_mail(shard *s, worker *hands) {
 /// The same as return_credit() for each of some neighbours.
 static void return_credits(shard *s, size_t first_place, uint32_t count) {
   uint32_t *outstanding = &s->agents.outstanding[first_place];
+  prefetch_row(outstanding + WORDS_AHEAD, sizeof *outstanding);
   for (size_t k = 0; k < count; k++) outstanding[k]--;
   const size_t index = first_place / LANES, lane = first_place % LANES;
   wake_senders(s, index, first_lanes(count) << lane);
