@@ -97,7 +97,7 @@ gang *fast_make_gang(workbench *bench, uint32_t stretches);
 /// With fewer agents than this, lanes are not tried.
 static inline uint32_t fewest_lanes(const world *w) { return w->setup->eager ? 2 : 8; }
 
-/// Moves lanes from one height to another.
+/// Moves lanes from one height to another. `heights` is the top's, or a copy that stays in a register.
 CYTO_INLINE void change_height(stack_top *top, uint64_t *heights, lane_set lanes, size_t from,
                                size_t to) {
   top->lanes_at[from] &= ~lanes;

@@ -52,8 +52,9 @@ void fast_post_volleys(gang *g) {
   const volley *held = g->bench->volleys;
   for (lane_set left = first_lanes(g->volley_count); left;) {
     size_t furthest = (size_t)__builtin_ctzll(left);
-    FOR_EACH_BIT(index, left)
-    if (held[index].recipient > held[furthest].recipient) furthest = index;
+    FOR_EACH_BIT(index, left) {
+      if (held[index].recipient > held[furthest].recipient) furthest = index;
+    }
     post(g, &held[furthest]);
     left &= ~(1ull << furthest);
   }

@@ -4,8 +4,8 @@ enum {
   FEWEST_SHARD_BITS = 4,
   BALANCING_BITS = 10, // smaller shards would cost more than the balance of threads gains
   CACHE_BITS = 16,     // larger ones have more mailboxes than a core's cache holds
-  SMALL_BITS =
-      13, // a thread gets twice as many of these, for balance; more large ones slow their mail
+  // A thread gets twice as many shards of this size, for balance. More large ones slow their mail.
+  SMALL_BITS = 13,
   SHARDS_A_THREAD = 8,
   SHARDS_A_RANK = 8,
   ENOUGH_SHARDS = 64, // each has a route to every other
