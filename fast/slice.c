@@ -50,12 +50,6 @@ static void settle_lane(progress *slices, size_t lane) {
   slices->steps[lane] = slices->effects[lane] = 0;
 }
 
-static bool are_alike(const row words) {
-  vector differences = {};
-  EACH_VECTOR(v) differences |= vector_at(words, v) ^ words[0];
-  return !signs_of((vector)(differences != 0));
-}
-
 /// Adds up the slices' steps, takes their energy, and leaves the rows of `slices` clear.
 static void settle_slices(progress *slices) {
   shard *s = slices->part;
@@ -64,7 +58,7 @@ static void settle_slices(progress *slices) {
     return;
   }
   // Agents in lockstep leave their column of steps alone, which spares a wide one in every tick.
-  if (are_alike(slices->steps)) {
+  if (!~lanes_equal_to(slices->steps, slices->steps[0])) {
     s->agents.blocks[slices->first_place / LANES].common_steps += slices->steps[0];
     s->report.steps += (uint64_t)LANES * slices->steps[0];
     set_lanes(slices->steps, UINT64_MAX, 0);

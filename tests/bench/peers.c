@@ -91,9 +91,9 @@ static void measure_set(const kernel *set, const char *caption, const bench_opti
 }
 
 static void print_heading(const bench_options *options) {
-  printf("One agent on engine %s: milliseconds for the whole process, best in %u rounds. luajit "
-         "runs with "
-         "-joff.\n`doubt` is cyto with doubt in its registers, and `clang` is cyto built by clang. "
+  printf("One agent on engine %s: milliseconds for the whole process, best in %u rounds.\n"
+         "luajit runs with -joff.\n"
+         "`doubt` is cyto with doubt in its registers, and `clang` is cyto built by clang. "
          "Ratios are cyto's\nspeed against C, the faster Lua, and (the last three) the best other "
          "interpreter.\n\n%-8s",
          options->engine, options->runs, "kernel");

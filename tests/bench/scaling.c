@@ -53,15 +53,15 @@ static void measure_world(const char *name, const bench_options *options) {
   static double times[SIZES][BENCH_MOST_ROUNDS], growths[BENCH_MOST_ROUNDS];
   bench_workload work = bench_find_workload(name);
   double megabytes[SIZES] = {};
-  size_t rounds = 0;
-  for (; rounds < options->runs; rounds++) {
+  const size_t rounds = options->runs;
+  for (size_t pair = 0; pair < rounds; pair++) {
     for (size_t i = 0; i < SIZES; i++) {
       work.agents = agent_counts[i];
       const bench_result result = run_apart(work, options->engine);
-      times[i][rounds] = result.milliseconds;
+      times[i][pair] = result.milliseconds;
       megabytes[i] = fmax(megabytes[i], result.bytes / 1e6);
     }
-    growths[rounds] = times[MANY][rounds] / times[FEW][rounds];
+    growths[pair] = times[MANY][pair] / times[FEW][pair];
   }
   printf("%-8s", name);
   print_growth(bench_median_of(times[FEW], rounds), bench_median_of(times[MANY], rounds),
